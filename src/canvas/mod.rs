@@ -14,7 +14,7 @@ pub(crate) use target::visible_colors;
 
 use crate::Error;
 use crate::color::PixelFormat;
-use crate::raster::{Bounds, MAX_SIDE, Setup, Strip, fill};
+use crate::raster::{Bounds, Coverage, MAX_SIDE, STRIP_ROWS, Setup, Strip, fill};
 
 /// Pixels, and perhaps depths, for a whole screen or any rectangle of it. Drawing takes effect at once.
 ///
@@ -142,16 +142,18 @@ impl<'a, F: PixelFormat> Canvas<'a, F> {
 
     /// Calls `draw` with each strip that the rows of samples `top..bottom` make.
     #[inline(always)]
-    pub(crate) fn strips(&mut self, top: i32, bottom: i32, mut draw: impl FnMut(&mut Strip<'_, F::Word>)) {
+    pub(crate) fn strips(&mut self, top: i32, bottom: i32, mut draw: impl FnMut(Strip<'_, F::Word>)) {
         let Some(mut rest) = self.bounds.overlap(&Bounds { top, bottom, ..self.bounds }) else { return };
-        let mut setup = Setup::new();
+        // Clearing the longer table would take a small triangle as long as drawing it.
+        let spans =
+            if rest.height() <= STRIP_ROWS / 4 { &mut [[0; 2]; STRIP_ROWS / 4][..] } else { &mut [[0; 2]; STRIP_ROWS] };
         while rest.top < rest.bottom {
-            setup.coverage.start(&rest);
+            let coverage = Coverage::new(&rest, spans);
             let first = (rest.top - self.bounds.top) as usize * rest.width();
-            let samples = first..first + setup.coverage.bounds.pixel_count();
-            rest.top = setup.coverage.bounds.bottom;
+            let samples = first..first + coverage.bounds.pixel_count();
+            rest.top = coverage.bounds.bottom;
             let depths = self.depths.get_mut(samples.clone()).unwrap_or_default();
-            draw(&mut Strip { pixels: &mut self.pixels[samples], depths, setup: &mut setup });
+            draw(Strip { setup: Setup::new(coverage), pixels: &mut self.pixels[samples], depths });
         }
     }
 }

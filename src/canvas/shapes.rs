@@ -9,7 +9,7 @@ use crate::math::Scaled;
 use crate::raster::line::{Line, Pen};
 use crate::raster::plane::{ExactPlanes, Plane};
 use crate::raster::span::Solid;
-use crate::raster::{Bounds, MAX_SIDE, Position, Setup, area, fill, samples_within, wide_area};
+use crate::raster::{Bounds, DEPTH_MARGIN, MAX_SIDE, Position, ShortPosition, area, fill, samples_within, wide_area};
 
 /// Positions whose differences are below 2^15, which is what the fast set-ups need.
 fn in_guard_band(positions: &[Position]) -> bool {
@@ -43,14 +43,15 @@ impl<F: PixelFormat> Canvas<'_, F> {
     pub fn rectangle_with_depth(&mut self, area: &Rectangle, depth: u16, color: F::Color) {
         let Some(part) = self.samples_of(area) else { return };
         let depth = Plane { start: i32::from(depth) << 16, ..Plane::default() };
-        let columns = [part.left, part.right].map(|x| (x - self.bounds.left) as usize);
-        self.strips(part.top, part.bottom, |strip| {
-            let (stride, rows) = (strip.bounds().width(), strip.bounds().height());
-            for (row, span) in strip.setup.coverage.spans.iter_mut().enumerate().take(rows) {
-                *span = columns.map(|column| row * stride + column);
-            }
+        let columns = [part.left, part.right].map(|x| (x - self.bounds.left) as u16);
+        self.strips(part.top, part.bottom, |mut strip| {
+            let stride = strip.setup.coverage.stride as u16;
+            (0..)
+                .zip(&mut *strip.setup.coverage.spans)
+                .for_each(|(row, span)| *span = columns.map(|x| row * stride + x));
+            strip.setup.rows = 0..strip.bounds().height();
             strip.setup.depth = depth;
-            strip.paint_rows(&Solid(F::store(color)), 0..rows, &[]);
+            strip.paint_rows(Solid(F::store(color)), &[]);
         });
     }
 
@@ -62,10 +63,9 @@ impl<F: PixelFormat> Canvas<'_, F> {
     #[inline]
     pub fn line(&mut self, from: impl Into<Subpixel>, to: impl Into<Subpixel>, color: F::Color) {
         self.lines([from.into(), to.into()], [0; 2], |canvas, line| {
-            let (width, height) = (canvas.bounds.width() as i32, canvas.bounds.height() as i32);
             if line.nudge == 0 {
-                let [from, to] = line.ends_in(&canvas.bounds);
-                Pen { pixels: canvas.pixels, width, height, color: F::store(color) }.line(&from, &to);
+                let [from, to] = line.ends.map(ShortPosition::new);
+                Pen::new(canvas.pixels, &canvas.bounds, F::store(color)).line(from, to);
             } else {
                 Canvas::<F> { depths: &mut [], ..canvas.reborrow() }.tested_line(line, color);
             }
@@ -118,52 +118,51 @@ impl<F: PixelFormat> Canvas<'_, F> {
     #[inline]
     pub fn triangle(&mut self, [a, b, c]: [impl Into<Subpixel>; 3], color: F::Color) {
         let mut flat = Canvas::<F> { depths: &mut [], ..self.reborrow() };
-        flat.fill_triangle([a.into(), b.into(), c.into()], color, |_, _, _| {});
+        flat.fill_triangle([a.into(), b.into(), c.into()], color, None);
     }
 
     /// Fills the part of a [`triangle`](Self::triangle) that is nearer than what is there.
     pub fn triangle_with_depth(&mut self, [a, b, c]: [(impl Into<Subpixel>, u16); 3], color: F::Color) {
-        self.fill_triangle([a.0.into(), b.0.into(), c.0.into()], color, |setup, corners, swapped| {
-            let depths = if swapped { [a.1, c.1, b.1] } else { [a.1, b.1, c.1] }.map(i32::from);
-            let clear_of_ends = depths.iter().all(|depth| (8..=65_535 - 8).contains(depth));
-            setup.depth = if clear_of_ends && in_guard_band(corners) {
-                setup.weights.set(corners);
-                setup.in_strip(&setup.weights.plane(depths))
-            } else {
-                let ((plane, [x, y]), Bounds { left, top, .. }) =
-                    (exact_depths(corners, depths), setup.coverage.bounds);
-                plane.in_strip([x - left, y - top], setup.coverage.stride)
-            };
-            setup.depth.start = setup.depth.start.wrapping_add(1 << 15);
-        });
+        self.fill_triangle([a.0.into(), b.0.into(), c.0.into()], color, Some([a.1.into(), b.1.into(), c.1.into()]));
     }
 
-    /// `set_depth` gets the corners counter-clockwise, and whether that swapped the last two.
     #[inline(always)]
-    fn fill_triangle(
-        &mut self,
-        [a, b, c]: [Subpixel; 3],
-        color: F::Color,
-        set_depth: impl Fn(&mut Setup, &[Position; 3], bool),
-    ) {
-        let mut corners = [a.position(self.sampling), b.position(self.sampling), c.position(self.sampling)];
-        let Some(samples) = samples_within(&corners).filter(|samples| samples.overlap(&self.bounds).is_some()) else {
+    fn fill_triangle(&mut self, [a, b, c]: [Subpixel; 3], color: F::Color, mut depths: Option<[i32; 3]>) {
+        let (a, mut b, mut c) = (a.position(self.sampling), b.position(self.sampling), c.position(self.sampling));
+        let Some(samples) = samples_within(&[a, b, c, a]).filter(|samples| samples.overlap(&self.bounds).is_some())
+        else {
             return;
         };
-        let swapped =
-            if samples.width() | samples.height() < 1024 { area(&corners) < 0 } else { wide_area(&corners) < 0 };
-        if swapped {
-            corners.swap(1, 2);
+        let is_short = in_guard_band(
+            &[[samples.left, samples.top], [samples.right, samples.bottom]].map(|[x, y]| [x * 16, y * 16]),
+        );
+        if if is_short { area(&[a, b, c]) < 0 } else { wide_area(&[a, b, c]) < 0 } {
+            (b, c, depths) = (c, b, depths.map(|[a, b, c]| [a, c, b]));
         }
-        self.strips(samples.top, samples.bottom, |strip| {
-            let setup = &mut *strip.setup;
+        let short = [ShortPosition::new(a), ShortPosition::new(b), ShortPosition::new(c), ShortPosition::new(a)];
+        self.strips(samples.top, samples.bottom, |mut strip| {
+            let setup = &mut strip.setup;
             setup.coverage.expect(samples.left, samples.right);
-            for (corner, position) in setup.corners.iter_mut().zip(corners) {
-                *corner = setup.coverage.in_strip(position);
+            if let Some(depths) = depths {
+                let clear_of_ends = depths.iter().all(|depth| (DEPTH_MARGIN..=65_535 - DEPTH_MARGIN).contains(depth));
+                if clear_of_ends && is_short {
+                    setup.weights.corners = short;
+                    setup.weights.set(short[0], short[1], short[2]);
+                    setup.depth = setup.weights.plane(depths);
+                } else {
+                    let (plane, origin) = exact_depths(&[a, b, c], depths);
+                    (setup.depth, setup.weights.corners[0]) =
+                        (plane, ShortPosition::new(origin.map(|pixel| pixel * 16)));
+                }
+                setup.depth.start = setup.depth.start.wrapping_add(1 << 15);
             }
-            set_depth(setup, &corners, swapped);
-            let rows = setup.walk();
-            strip.paint_rows(&Solid(F::store(color)), rows, &[]);
+            setup.rows = 0..setup.coverage.spans.len();
+            if is_short {
+                setup.coverage.walk(&short)
+            } else {
+                setup.coverage.walk_wide(&[a, b, c])
+            }
+            strip.paint_rows(Solid(F::store(color)), &[]);
         });
     }
 }

@@ -72,14 +72,6 @@ impl Packed {
         Self((green as u32 >> 21) << 21 | (red as u32 >> 21) << 10 | blue as u32 >> 22)
     }
 
-    /// What to add for a step of the lanes. It drifts by at most a quarter of a step in 16 pixels.
-    #[inline(always)]
-    pub(crate) const fn step([red, green, blue]: [i32; 3]) -> i32 {
-        ((((green >> 20) + 1) >> 1) << 21)
-            .wrapping_add((((red >> 20) + 1) >> 1) << 10)
-            .wrapping_add(((blue >> 21) + 1) >> 1)
-    }
-
     #[inline(always)]
     pub(super) const fn to_565(self) -> u16 {
         let whole = (self.0 >> 5) & SPREAD;

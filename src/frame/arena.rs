@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::canvas::Canvas;
 use crate::color::PixelFormat;
-use crate::raster::{Bias, STRIP_ROWS, Strip};
+use crate::raster::{Bias, Bounds, STRIP_ROWS, Strip};
 use crate::screen::Screen;
 use crate::texture::Texture;
 
@@ -145,11 +145,9 @@ pub fn execute<F: PixelFormat>(
     canvas: &mut Canvas<'_, F>,
 ) {
     canvas.strips(0, i32::MAX, |strip| {
+        let visible = screen.visible.map(|_| visible_spans(screen, &strip.bounds()));
+        let strip = &mut strip.within(visible.as_ref().map_or(&[], |visible| &visible[..]));
         strip.setup.bias = bias;
-        if screen.visible.is_some() {
-            strip.setup.coverage.is_round = true;
-            strip.setup.coverage.visible = Some(visible_spans(screen, strip));
-        }
         let (top, bottom) = (strip.bounds().top as u32, strip.bounds().bottom as u32);
         let mut run = |header: Header, body: &[u32], only: Option<usize>| {
             if let Some(binding) = bindings.get(usize::from(header.binding)) {
@@ -176,8 +174,8 @@ pub fn execute<F: PixelFormat>(
 
 #[cold]
 #[inline(never)]
-fn visible_spans<W>(screen: &Screen, strip: &Strip<'_, W>) -> [[u16; 2]; STRIP_ROWS] {
-    let (bounds, mut spans) = (strip.bounds(), [[0; 2]; STRIP_ROWS]);
+fn visible_spans(screen: &Screen, bounds: &Bounds) -> [[u16; 2]; STRIP_ROWS] {
+    let mut spans = [[0; 2]; STRIP_ROWS];
     for (row, span) in (bounds.top..bounds.bottom).zip(&mut spans) {
         *span = screen
             .visible_columns(row >> screen.sampling)

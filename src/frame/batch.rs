@@ -1,6 +1,6 @@
 //! The command that holds triangles, and how a band reads it.
 //!
-//! After its [`Settings`] come the faces, a word for each face if the effect wants one, and the vertices that the faces
+//! After its [`Settings`] come the faces, each with a word more if the effect wants one, and the vertices that the faces
 //! share. A batch with perspective has one face, its vertices, and then its planes.
 
 use bytemuck::{Pod, Zeroable};
@@ -10,7 +10,6 @@ use crate::geometry::faces::Face;
 use crate::raster::perspective::{Perspective, Varying};
 use crate::raster::plane::{ExactPlanes, Plane};
 use crate::raster::{Painter, Place, Strip, keep_apart};
-use crate::shade::PLACE_HALVES;
 use crate::texture::Texture;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -34,11 +33,11 @@ pub const FACE_WORDS: usize = size_of::<Face>() / 4;
 
 pub struct Batch<'b> {
     settings: &'b Settings,
-    faces: &'b [Face],
-    shades: &'b [u32],
+    faces: &'b [u32],
+    face_words: usize,
     /// The vertices, and then any planes.
     rest: &'b [u32],
-    /// The 16-bit halves of a vertex.
+    /// The words of a vertex.
     stride: usize,
     commands: &'b [u32],
     pub texture: Option<&'b Texture<'b>>,
@@ -49,13 +48,12 @@ impl<'b> Batch<'b> {
     pub fn read(job: &Job<'b>, stride: usize, has_shades: bool) -> Option<Self> {
         let (settings, rest) = job.body.split_first_chunk::<SETTINGS_WORDS>()?;
         let settings: &Settings = bytemuck::cast_ref(settings);
-        let count = usize::from(settings.count);
-        let (faces, rest) = rest.split_at_checked(count * FACE_WORDS)?;
-        let (shades, rest) = rest.split_at_checked(if has_shades { count } else { 0 })?;
-        let wanted = job.only.map_or(0..count, |only| only..only + 1);
-        let shades = shades.get(wanted.clone()).unwrap_or_default();
-        let faces = bytemuck::cast_slice(faces.as_chunks::<FACE_WORDS>().0.get(wanted)?);
-        Some(Self { settings, faces, shades, rest, stride, commands: job.commands, texture: job.texture })
+        let face_words = FACE_WORDS + usize::from(has_shades);
+        let (mut faces, rest) = rest.split_at_checked(usize::from(settings.count) * face_words)?;
+        if let Some(only) = job.only {
+            faces = faces.get(only * face_words..(only + 1) * face_words)?;
+        }
+        Some(Self { settings, faces, face_words, rest, stride, commands: job.commands, texture: job.texture })
     }
 
     #[inline(always)]
@@ -82,64 +80,82 @@ impl<'b> Batch<'b> {
     /// Prepares each face that has rows in the strip, and calls `draw` to colour it.
     #[inline(always)]
     pub fn each<W>(&self, strip: &mut Strip<'_, W>, mut draw: impl FnMut(&mut Strip<'_, W>, &RecordedFace<'_>)) {
-        let (top, bottom, halves) =
-            (strip.bounds().top, strip.bounds().bottom, bytemuck::cast_slice::<u32, u16>(self.rest));
+        let (top, height) = (strip.bounds().top + Face::RAISE, strip.bounds().height() as i32);
         strip.setup.coverage.expect(self.settings.left.into(), self.settings.right.into());
         strip.setup.depth_bias = self.settings.depth_bias.into();
-        for (index, face) in self.faces.iter().enumerate() {
-            if i32::from(face.top) >= bottom {
+        let mut second_triangle;
+        for words in self.faces.chunks_exact(self.face_words) {
+            let mut face: &Face = bytemuck::cast_ref(words.first_chunk().unwrap_or(&[0; FACE_WORDS]));
+            let from = i32::from(face.top) - top;
+            if from >= height {
                 continue;
             }
             keep_apart();
-            if i32::from(face.bottom) <= top {
+            let to = i32::from(face.bottom) - top;
+            if to <= 0 {
                 continue;
             }
-            let mut corners = face.corners;
-            loop {
-                let vertex = |corner: usize| {
-                    keep_apart();
-                    let first = usize::from(corners[corner]) * self.stride;
-                    halves.get(first..first + self.stride)
-                };
-                let Some(a) = vertex(0) else { break };
-                let (mut d, is_quad) = (a, corners[3] != corners[0]);
-                strip.setup.is_quad = false;
-                if is_quad {
-                    let Some(fourth) = vertex(3) else { break };
-                    strip.setup.add_corner(place(fourth));
-                    d = fourth;
-                }
-                let Some(b) = vertex(1) else { break };
-                let Some(c) = vertex(2) else { break };
-                strip.setup.prepare(place(a), place(b), place(c));
-                draw(strip, &RecordedFace { batch: self, vertices: [a, b, c, d], index });
-                if strip.setup.is_quad == is_quad {
+            strip.setup.rows = strip.setup.coverage.rows_among(from, to);
+            while let Some(vertices @ [a, b, c, d]) = self.vertices_of(face) {
+                strip.setup.prepare([place(a), place(b), place(c), place(d)]);
+                draw(strip, &RecordedFace { batch: self, vertices, words });
+                if !strip.setup.is_split {
                     break;
                 }
-                // Only its first triangle was drawn.
-                corners = [corners[0], corners[2], corners[3], corners[0]];
+                core::hint::cold_path();
+                let [a, _, c, d] = face.corners;
+                second_triangle = Face { corners: [a, c, d, a], ..*face };
+                (face, strip.setup.is_split) = (&second_triangle, false);
+                let Some(vertices) = self.vertices_of(face) else { break };
+                strip.setup.rows = strip.setup.coverage.rows_of(vertices.map(|vertex| place(vertex).position));
             }
+        }
+    }
+
+    #[inline(always)]
+    fn vertices_of(&self, Face { corners, .. }: &Face) -> Option<[&'b [u32]; 4]> {
+        Some([self.vertex(corners[0])?, self.vertex(corners[1])?, self.vertex(corners[2])?, self.vertex(corners[3])?])
+    }
+
+    #[inline(always)]
+    fn vertex(&self, index: u8) -> Option<&'b [u32]> {
+        #[inline(always)]
+        fn chunk<const WORDS: usize>(words: &[u32], index: usize) -> Option<&[u32]> {
+            Some(words.as_chunks::<WORDS>().0.get(index)?)
+        }
+        keep_apart();
+        // The stride is a constant, and a chunk of a known size takes one compare to find.
+        match (self.stride, usize::from(index)) {
+            (2, index) => chunk::<2>(self.rest, index),
+            (3, index) => chunk::<3>(self.rest, index),
+            (stride, index) => self.rest.get(index * stride..(index + 1) * stride),
         }
     }
 }
 
 #[inline(always)]
-fn place(vertex: &[u16]) -> &Place {
-    vertex.first_chunk::<PLACE_HALVES>().map_or(&Place([0; 3]), bytemuck::cast_ref)
+fn place(vertex: &[u32]) -> &Place {
+    bytemuck::cast_ref(vertex.first_chunk().unwrap_or(&[0; 2]))
+}
+
+/// One of the values of a recorded vertex.
+#[inline(always)]
+pub fn value(vertex: &[u32], lane: usize) -> i32 {
+    bytemuck::cast_slice::<u32, u16>(vertex)[3 + lane].into()
 }
 
 /// A face that is ready to be coloured.
 pub struct RecordedFace<'f> {
     batch: &'f Batch<'f>,
-    vertices: [&'f [u16]; 4],
-    index: usize,
+    vertices: [&'f [u32]; 4],
+    words: &'f [u32],
 }
 
 impl RecordedFace<'_> {
     /// The effect's word for this face.
     #[inline(always)]
     pub fn shade(&self) -> u32 {
-        self.batch.shades.get(self.index).copied().unwrap_or(0)
+        self.words.get(FACE_WORDS).copied().unwrap_or(0)
     }
 
     #[inline(always)]
@@ -147,18 +163,11 @@ impl RecordedFace<'_> {
         self.batch.settings.has_perspective != 0
     }
 
-    /// One value at each corner, for an effect that takes no quadrilaterals.
+    /// One value at each corner. A triangle's fourth is its first again.
     #[inline(always)]
-    pub fn values(&self, lane: usize) -> [i32; 3] {
-        let value = |corner: usize| self.vertices[corner][PLACE_HALVES + lane].into();
-        [value(0), value(1), value(2)]
-    }
-
-    /// One value at each of four corners. A triangle's fourth is its first again.
-    #[inline(always)]
-    pub fn four_values(&self, lane: usize) -> [i32; 4] {
-        let [a, b, c] = self.values(lane);
-        [a, b, c, self.vertices[3][PLACE_HALVES + lane].into()]
+    pub fn values(&self, lane: usize) -> [i32; 4] {
+        let [a, b, c, d] = self.vertices;
+        [value(a, lane), value(b, lane), value(c, lane), value(d, lane)]
     }
 
     /// Colours the face from its first `N` values.
@@ -174,7 +183,7 @@ impl RecordedFace<'_> {
 
     #[inline(always)]
     pub fn fill_affine<W, P: Painter<W, N>, const N: usize>(&self, strip: &mut Strip<'_, W>, painter: P) {
-        strip.affine(painter, |lane, corner| self.vertices[corner][PLACE_HALVES + lane].into());
+        strip.affine(painter, |lane| self.values(lane));
     }
 
     #[inline(always)]
@@ -185,11 +194,11 @@ impl RecordedFace<'_> {
     }
 }
 
-/// Reads the planes after three vertices of `stride` halves.
+/// Reads the planes after four vertices of `stride` words.
 #[inline(always)]
 fn perspective<const N: usize>(words: &[u32], stride: usize) -> Option<Perspective<'_, N>> {
-    let first = place(bytemuck::cast_slice(words)).position();
-    let (nearness, varyings) = words.get((3 * stride).div_ceil(2)..)?.split_first_chunk::<3>()?;
+    let first = place(words).position.position();
+    let (nearness, varyings) = words.get(4 * stride..)?.split_first_chunk::<3>()?;
     Some(Perspective {
         origin: ExactPlanes::origin(first),
         nearness: bytemuck::cast_ref::<_, Plane>(nearness),

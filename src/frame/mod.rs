@@ -17,7 +17,7 @@ mod strokes;
 mod view;
 
 pub(crate) use arena::{Draw, Job};
-pub(crate) use batch::{Batch, RecordedFace};
+pub(crate) use batch::{Batch, FACE_WORDS, RecordedFace};
 pub use damage::{Bands, Damage};
 pub(crate) use passes::Passes;
 pub use pick::Picker;

@@ -162,7 +162,10 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
     pub(super) fn on_canvas(canvas: Canvas<'a, F>, screen: Screen, memory: &'a mut [u32]) -> Result<Self, Error> {
         // Whether it sorts is only known once the canvas is.
         let mut screen = screen.painters_order();
-        (screen.sampling, screen.has_depth) = (canvas.sampling, !canvas.depths.is_empty());
+        if !canvas.depths.is_empty() {
+            (screen.has_depth, screen.admit) = (true, None);
+        }
+        screen.sampling = canvas.sampling;
         if memory.len() < LEAST_WORDS {
             return Err(Error::MemoryTooSmall);
         }

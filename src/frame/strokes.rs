@@ -7,10 +7,8 @@ use embedded_graphics::geometry::Point;
 
 use super::Job;
 use crate::color::{Blend, PixelFormat};
-use crate::mesh::Meshlet;
-use crate::raster::line::{End, Line, Pen};
-use crate::raster::{Bounds, Place, Strip, keep_apart};
-use crate::shade::PLACE_HALVES;
+use crate::raster::line::{Line, Pen};
+use crate::raster::{Bounds, Place, ShortPosition, Strip, keep_apart, ordered};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -56,11 +54,7 @@ fn read<'j>(job: &Job<'j>) -> Option<(&'j Settings, &'j [Stroke], &'j [Place])> 
     let settings: &Settings = bytemuck::cast_ref(settings);
     let (strokes, places) = rest.split_at_checked(settings.count.into())?;
     let strokes = bytemuck::cast_slice(job.only.map_or(Some(strokes), |only| strokes.get(only..=only))?);
-    Some((
-        settings,
-        strokes,
-        bytemuck::cast_slice(bytemuck::cast_slice::<_, u16>(places).as_chunks::<PLACE_HALVES>().0),
-    ))
+    Some((settings, strokes, bytemuck::cast_slice(places.as_chunks::<2>().0)))
 }
 
 /// A bit for a position that is clear above some rows, and another for one that is clear below, however it is nudged.
@@ -73,62 +67,75 @@ pub fn draw_lines<F: PixelFormat, const SMOOTH: bool>(job: &Job<'_>, strip: &mut
     let (Some((settings, strokes, places)), bounds, sampling) = (read(job), strip.bounds(), job.screen.sampling) else {
         return;
     };
-    let mut pen = Pen {
-        pixels: strip.pixels,
-        width: bounds.width() as i32,
-        height: bounds.height() as i32,
-        color: F::word(settings.color),
-    };
+    let mut pen = Pen::new(strip.pixels, &bounds, F::word(settings.color));
     if !SMOOTH
         && strip.depths.is_empty()
         && sampling == 0
         && u32::from(settings.blend) == Blend::OPAQUE
         && job.only.is_none()
     {
-        let between_sides =
-            pen.takes_short_lines() && strip.setup.coverage.holds(settings.left.into(), settings.right.into());
-        return draw_plain(&mut pen, strokes, places, &bounds, between_sides);
+        if pen.takes_short_lines() && strip.setup.coverage.holds(settings.left.into(), settings.right.into()) {
+            return draw_plain(&mut pen, strokes, places, &bounds);
+        }
+        return draw_cut(&mut pen, strokes, places, &bounds);
     }
     each_line(strokes, places, &bounds, |line| draw_any::<F, SMOOTH>(strip, settings, sampling, line));
 }
 
 /// Opaque lines that are one sample wide and not tested.
 #[inline(never)]
-fn draw_plain<W: Copy>(
-    pen: &mut Pen<'_, W>,
-    strokes: &[Stroke],
-    places: &[Place],
-    bounds: &Bounds,
-    between_sides: bool,
-) {
-    if !between_sides {
-        return draw_cut(pen, strokes, places, bounds);
-    }
-    let (mut ends, mut sides) = ([End::default(); Meshlet::MAX_VERTICES], [0; 256]);
-    for ((end, side), place) in ends.iter_mut().zip(&mut sides).zip(places) {
-        let [x, y] = place.position();
-        (*end, *side) = (End::new([x - bounds.left * 16, y - bounds.top * 16]), side_of(y, bounds.top, bounds.bottom));
-    }
-    for stroke in strokes {
-        let side = |corner: usize| sides[usize::from(stroke.corners[corner])];
-        if side(0) & side(1) & side(2) != 0 {
-            continue;
-        }
-        for (edge, [from, to]) in [[0, 1], [1, 2], [2, 0]].into_iter().enumerate() {
+fn draw_plain<W: Copy>(pen: &mut Pen<'_, W>, strokes: &[Stroke], places: &[Place], bounds: &Bounds) {
+    let row = |row: i32| ShortPosition::new([-ShortPosition::RAISE, row * 16]);
+    let (above, below) = (row(bounds.top - 1), row(bounds.bottom));
+    let mut strokes = strokes.iter();
+    while let Some(stroke) = next_between(&mut strokes, places, &[above, below]) {
+        let end = |corner: usize| places.get(usize::from(stroke.corners[corner])).map(|place| place.position);
+        for (edge, (from, to)) in [(0, 1), (1, 2), (2, 0)].into_iter().enumerate() {
             keep_apart();
-            if stroke.edges >> edge & 1 != 0 && side(from) & side(to) == 0 {
-                let end = |corner: usize| ends[usize::from(stroke.corners[corner]) % Meshlet::MAX_VERTICES];
-                pen.line_between_sides(end(from), end(to));
+            if stroke.edges >> edge & 1 != 0 {
+                let Some(from) = end(from) else { return };
+                keep_apart();
+                let Some(to) = end(to) else { return };
+                let [upper, lower] = ordered(from, to);
+                if lower >= above {
+                    keep_apart();
+                    if upper < below {
+                        pen.line_between_sides(upper, lower);
+                    }
+                }
             }
+        }
+    }
+}
+
+/// The next stroke that is not all above one position, nor all below the other.
+#[inline(always)]
+fn next_between<'s>(
+    strokes: &mut core::slice::Iter<'s, Stroke>,
+    places: &[Place],
+    &[above, below]: &[ShortPosition; 2],
+) -> Option<&'s Stroke> {
+    loop {
+        let stroke = strokes.next()?;
+        let end = |corner: usize| {
+            keep_apart();
+            places.get(usize::from(stroke.corners[corner])).map(|place| place.position)
+        };
+        let first = end(0)?;
+        let is_clear = match first < above {
+            true => end(1)? < above && end(2)? < above,
+            false => first >= below && end(1)? >= below && end(2)? >= below,
+        };
+        if !is_clear {
+            return Some(stroke);
         }
     }
 }
 
 #[inline(never)]
 fn draw_cut<W: Copy>(pen: &mut Pen<'_, W>, strokes: &[Stroke], places: &[Place], bounds: &Bounds) {
-    each_line(strokes, places, bounds, |line| {
-        let [from, to] = line.ends_in(bounds);
-        pen.line(&from, &to);
+    each_line(strokes, places, bounds, |Line { ends: [from, to], .. }| {
+        pen.line(ShortPosition::new(from), ShortPosition::new(to));
     });
 }
 
@@ -138,9 +145,9 @@ fn each_line(strokes: &[Stroke], places: &[Place], bounds: &Bounds, mut draw: im
     for stroke in strokes {
         stroke.each_line(|from, to| {
             let (Some(from), Some(to)) = (places.get(usize::from(from)), places.get(usize::from(to))) else { return };
-            let ends = [from.position(), to.position()];
+            let ends = [from.position.position(), to.position.position()];
             if side_of(ends[0][1], bounds.top, bounds.bottom) & side_of(ends[1][1], bounds.top, bounds.bottom) == 0 {
-                draw(Line { ends, depths: [from.depth(), to.depth()], nudge: 0 });
+                draw(Line { ends, depths: [from.depth.into(), to.depth.into()], nudge: 0 });
             }
         });
     }
@@ -178,13 +185,13 @@ pub fn draw_points<F: PixelFormat>(job: &Job<'_>, strip: &mut Strip<'_, F::Word>
     };
     for place in strokes.iter().filter_map(|stroke| places.get(usize::from(stroke.corners[0]))) {
         // The samples of one pixel's size that are nearest.
-        let [x, y] = place.position().map(|position| (position + 8 - 8 * sampling as i32) >> 4);
+        let [x, y] = place.position.position().map(|position| (position + 8 - 8 * sampling as i32) >> 4);
         for sample in 0..1 << (2 * sampling) {
             let Some(index) = bounds.index_of(Point::new(x + sample % 2, y + sample / 2)) else { continue };
             let stored = strip.depths.get_mut(index);
-            let shows = stored.as_ref().is_none_or(|stored| place.depth() > i32::from(**stored));
+            let shows = stored.as_ref().is_none_or(|stored| place.depth > **stored);
             if shows && paint::<F>(&mut strip.pixels[index], F::word(settings.color), settings.blend.into()) {
-                stored.into_iter().for_each(|stored| *stored = place.depth() as u16);
+                stored.into_iter().for_each(|stored| *stored = place.depth);
             }
         }
     }

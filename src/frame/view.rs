@@ -124,8 +124,9 @@ impl<'a, F: PixelFormat> View<'_, 'a, F> {
         materials: &[Material<'a, F>],
         custom: Option<Custom<'_>>,
     ) {
-        let (sorting, has_depth) = (self.sorting, self.scene.screen.has_depth);
-        let is_wanted = |material: &Material<'a, F>| sorting == (material.admit.is_some() || !has_depth);
+        let (sorting, every_admit) = (self.sorting, self.scene.screen.admit);
+        let admit_of = |material: &Material<'a, F>| material.admit.or(every_admit);
+        let is_wanted = |material: &Material<'a, F>| sorting == admit_of(material).is_some();
         let wanted = materials.iter().filter(|material| is_wanted(material)).count();
         self.has_sorted |= wanted != materials.len();
         if self.scene.overflowed || wanted == 0 {
@@ -166,7 +167,7 @@ impl<'a, F: PixelFormat> View<'_, 'a, F> {
                         lighting,
                         material,
                         meshlet,
-                        sorting,
+                        sorting: admit_of(material),
                         custom,
                         uniforms,
                     });

@@ -5,31 +5,35 @@ use core::array::from_fn;
 use super::{FAR_DEPTH, GUARD_BAND, NEAR_DEPTH, Projected};
 use crate::math::Scaled;
 use crate::math::integer::{UNIT, mul_high};
-use crate::raster::Position;
+use crate::raster::{Position, ShortPosition};
 
 /// x, y, z and w, each below 2^30 in size.
 pub type Homogeneous = [i32; 4];
 
 /// The bits of [`Projected::outside`] for the first two planes.
-pub const NEAR: u32 = 1;
-pub const FAR: u32 = 2;
+pub const NEAR: u16 = 1;
+pub const FAR: u16 = 2;
 
 /// The coordinate that each plane compares with w.
 const AXES: [usize; 6] = [2, 2, 0, 0, 1, 1];
 
-/// A corner of a triangle that is being cut.
-#[derive(Clone, Copy, Default)]
+/// All of a corner's value, as a share.
+pub const WHOLE: i32 = UNIT / 2;
+
+/// A corner of a face that is being cut.
+#[derive(Clone, Copy)]
 pub struct Corner {
-    /// A [`Homogeneous`] position, then the shares of the whole triangle's second and third corners in 2.30.
+    /// A [`Homogeneous`] position, then the [shares](WHOLE) of the whole face's second and third corners.
     pub values: [i32; 6],
     /// An uncut corner keeps the place that its neighbours use, so no crack opens.
     pub projected: Projected,
 }
 
 impl Corner {
-    /// Corner `index` of a whole triangle.
+    /// Corner `index` of a whole triangle or parallelogram.
     pub fn new(index: usize, [x, y, z, w]: Homogeneous, projected: Projected) -> Self {
-        Self { values: [x, y, z, w, i32::from(index == 1) * UNIT, i32::from(index == 2) * UNIT], projected }
+        let [second, third] = [[0, 0], [1, 0], [0, 1], [-1, 1]][index % 4];
+        Self { values: [x, y, z, w, second * WHOLE, third * WHOLE], projected }
     }
 
     fn position(&self) -> Homogeneous {
@@ -38,7 +42,9 @@ impl Corner {
 }
 
 /// Six planes cut at most six more corners. Rounding could cut more, but only of a sliver of no area.
-pub type Polygon = heapless::Vec<Corner, 10>;
+const MOST_CORNERS: usize = 4 + 6;
+
+pub type Polygon = heapless::Vec<Corner, MOST_CORNERS>;
 
 /// The space that is drawn, and how it maps to the screen.
 pub struct Volume {
@@ -78,15 +84,15 @@ impl Volume {
         mul_high(position[AXES[plane]], self.planes[plane][0]) + mul_high(position[3], self.planes[plane][1])
     }
 
-    fn outside(&self, position: &[i32]) -> u32 {
-        (0..6).map(|plane| u32::from(self.distance(plane, position) < 0) << plane).sum()
+    fn outside(&self, position: &[i32]) -> u16 {
+        (0..6).map(|plane| u16::from(self.distance(plane, position) < 0) << plane).sum()
     }
 
     #[inline(never)]
     pub fn project_if_inside(&self, position: &Homogeneous) -> Projected {
         match self.outside(position) {
             0 => self.project(position),
-            outside => Projected { outside, ..Projected::default() },
+            outside => Projected::outside(outside),
         }
     }
 
@@ -98,10 +104,10 @@ impl Volume {
             |axis: usize| (ratio(axis) * self.focal[axis]).round().clamp(-GUARD_BAND, GUARD_BAND) + self.center[axis];
         let depth =
             ((ratio(2) * self.depth_scale).floor_wide() + self.depth_offset).clamp(FAR_DEPTH.into(), NEAR_DEPTH.into());
-        Projected { position: [place(0), place(1)], depth: depth as i32, outside: 0 }
+        Projected { position: ShortPosition::new([place(0), place(1)]), depth: depth as u16, outside: 0 }
     }
 
-    /// Cuts a triangle, or a line if there are two corners, and projects the new corners.
+    /// Cuts a face, or a line if there are two corners, and projects the new corners.
     #[inline(never)]
     pub fn clip(&self, polygon: &mut Polygon) {
         let (mut any, mut all) = (0, !0);
@@ -123,7 +129,7 @@ impl Volume {
     }
 
     fn cut(&self, polygon: &mut Polygon, plane: usize, closed: bool) {
-        let mut distances = [0; 10];
+        let mut distances = [0; MOST_CORNERS];
         for (distance, corner) in distances.iter_mut().zip(polygon.iter()) {
             *distance = self.distance(plane, &corner.values);
             if corner.projected.outside == 0 {
@@ -143,8 +149,7 @@ impl Volume {
                 // Always from the inside, so that both triangles of an edge get the same corner.
                 let (inner, outer) = if distances[this] >= 0 { (this, next) } else { (next, this) };
                 let share = Scaled::int(distances[inner]) / Scaled::int(distances[inner] - distances[outer]);
-                let mut corner =
-                    Corner { projected: Projected { outside: !0, ..Projected::default() }, ..whole[inner] };
+                let mut corner = Corner { projected: Projected::outside(!0), ..whole[inner] };
                 for (value, &to) in corner.values.iter_mut().zip(&whole[outer].values) {
                     if to != *value {
                         *value += (share * Scaled::int(to - *value)).round();

@@ -3,18 +3,30 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{Projected, Vertices};
-use crate::mesh::{Meshlet, MeshletData, Triangle};
-use crate::raster::{Bounds, area, ceil_pixel, keep_apart, range};
+use crate::mesh::{Meshlet, Triangle};
+use crate::raster::{Bounds, ShortPosition, area_between, ceil_pixel, keep_apart, range};
 
 /// A triangle of a recorded batch, or two that make a convex quadrilateral.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Face {
-    /// The rows in which it may have pixels.
-    pub top: i16,
-    pub bottom: i16,
+    /// The rows in which it may have pixels, each [raised](Self::RAISE).
+    pub top: u16,
+    pub bottom: u16,
     /// Indices into the batch's vertices, counter-clockwise on screen. A triangle's last is its first again.
     pub corners: [u8; 4],
+}
+
+impl Face {
+    pub const RAISE: i32 = ShortPosition::RAISE / 16;
+
+    pub const fn rows(&self) -> [i32; 2] {
+        [self.top as i32 - Self::RAISE, self.bottom as i32 - Self::RAISE]
+    }
+
+    pub const fn is_quad(&self) -> bool {
+        self.corners[3] != self.corners[0]
+    }
 }
 
 /// A face on its way to a batch.
@@ -26,16 +38,6 @@ pub struct Candidate {
     pub triangle: u8,
 }
 
-/// A vertex of a meshlet, as a corner of one of its triangles.
-#[derive(Clone, Copy, Debug, Zeroable)]
-pub struct Corner {
-    pub vertex: u8,
-    pub triangle: u8,
-}
-
-/// The most corners in a batch.
-pub const MAX_CORNERS: usize = 128;
-
 /// When the values of a triangle that is not [small](Chosen::small) may be interpolated straight across the screen.
 #[derive(Clone, Copy, Zeroable)]
 pub struct Straightness {
@@ -45,29 +47,15 @@ pub struct Straightness {
     pub counted: i32,
 }
 
-/// Which triangles may be joined with the next.
-#[derive(Clone, Copy, PartialEq, Eq, Zeroable)]
-#[repr(u8)]
-pub enum Pairing {
-    None = 0,
-    /// Those whose faces have the same colour.
-    SameColor,
-    /// Those whose faces have the same colour and normal.
-    SameFacet,
-}
-
 /// The triangles of a meshlet that are to be drawn.
 #[derive(Zeroable)]
 #[repr(C)]
 pub struct Chosen {
-    pub pairing: Pairing,
     /// Whether they have values to interpolate.
     pub may_bend: bool,
     pub window: Bounds,
-    /// 1 for the triangles that run counter-clockwise on screen, and -1 for the others.
-    pub facing: i32,
-    /// A face of up to this many samples each way is too small for perspective to show.
-    pub small: i32,
+    /// A face within this many samples of its first corner is too small for perspective to show. A power of two.
+    pub small: u32,
     pub straightness: Straightness,
     pub depth_of_infinity: i32,
     /// A bit for each triangle that needs clipping or perspective correction.
@@ -80,166 +68,189 @@ pub fn vertex(vertices: &Vertices, index: u8) -> &Projected {
     &vertices[usize::from(index) % Meshlet::MAX_VERTICES]
 }
 
-/// Whether two triangles of a meshlet are shaded alike.
 #[inline(always)]
-pub fn are_alike(data: &MeshletData<'_>, a: usize, b: usize, by_normal: bool) -> bool {
-    let same_color = match (data.face_colors.get(a), data.face_colors.get(b)) {
-        (Some(a), Some(b)) => (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) == 0,
-        _ => true,
-    };
-    same_color
-        && (!by_normal || data.face_normals.get(a).is_some_and(|normal| Some(normal) == data.face_normals.get(b)))
+fn positions(vertices: &Vertices, corners: [u8; 4]) -> [ShortPosition; 4] {
+    let at = |corner: usize| vertex(vertices, corners[corner]).position;
+    [at(0), at(1), at(2), at(3)]
 }
 
-/// Whether a triangle of `first_area` makes a convex quadrilateral with a fourth corner.
+/// Whether `a, b, c, d` is convex, from the areas of `a, b, c`, which is positive, `a, c, d` and `a, b, d`.
 #[inline(always)]
-fn is_convex([a, b, c, d]: [&Projected; 4], first_area: i32, facing: i32) -> bool {
-    let second_area = area(&[a.position, c.position, d.position]) * facing;
+pub const fn is_convex(first: i32, second: i32, half: i32) -> bool {
     // The other diagonal must cut it in two as well.
-    let half = area(&[a.position, b.position, d.position]) * facing;
-    (second_area - 1) | (half - 1) | (first_area - half + second_area - 1) >= 0
+    (second - 1) | (half - 1) | (first - half).wrapping_add(second - 1) >= 0
+}
+
+/// Hands out the places for candidates.
+type Places<'c> = core::slice::IterMut<'c, Candidate>;
+
+#[inline(always)]
+fn push(places: &mut Places<'_>, corners: [u8; 4], triangle: usize) {
+    if let Some(candidate) = places.next() {
+        (candidate.face.corners, candidate.triangle) = (corners, triangle as u8);
+    }
+}
+
+/// Lists those of some pairs that run counter-clockwise: as one face, if they are convex.
+#[inline(never)]
+fn facing_pairs<'c>(pairs: &[[Triangle; 2]], vertices: &Vertices, places: &mut Places<'c>) {
+    let mut left = core::mem::take(places);
+    for pair @ [first, second] in pairs {
+        let corners @ [a, b, c, d] = [first.corners[0], first.corners[1], first.corners[2], second.corners[2]];
+        let to = |corner: u8| vertex(vertices, a).position.to(vertex(vertices, corner).position);
+        let (first_area, second_area) = (area_between(to(b), to(c)), area_between(to(c), to(d)));
+        let triangle = || (core::ptr::from_ref(pair).addr() - pairs.as_ptr().addr()) / size_of::<Triangle>();
+        if first_area > 0 {
+            keep_apart();
+            if is_convex(first_area, second_area, area_between(to(b), to(d))) {
+                push(&mut left, corners, triangle());
+                continue;
+            }
+            core::hint::cold_path();
+            push(&mut left, [a, b, c, a], triangle());
+        }
+        if second_area > 0 {
+            core::hint::cold_path();
+            push(&mut left, [a, c, d, a], triangle() + 1);
+        }
+    }
+    *places = left;
+}
+
+/// Lists the triangles from `first` on that run counter-clockwise.
+#[inline(never)]
+fn facing_triangles(triangles: &[Triangle], vertices: &Vertices, places: &mut Places<'_>, first: usize) {
+    let mut left = core::mem::take(places);
+    for triangle @ &Triangle { corners: [a, b, c], .. } in triangles.get(first..).unwrap_or_default() {
+        let to = |corner: u8| vertex(vertices, a).position.to(vertex(vertices, corner).position);
+        if area_between(to(b), to(c)) > 0 {
+            keep_apart();
+            let index = (core::ptr::from_ref(triangle).addr() - triangles.as_ptr().addr()) / size_of::<Triangle>();
+            push(&mut left, [a, b, c, a], index);
+        }
+    }
+    *places = left;
+}
+
+/// Turns the picture over, so that what ran clockwise runs the other way.
+#[cold]
+fn mirror(vertices: &mut Vertices) {
+    vertices.iter_mut().for_each(|vertex| vertex.position.0 ^= 0xffff);
 }
 
 impl Chosen {
-    /// Finds the wanted faces, and returns how many there are. Their corners are still the meshlet's vertices.
+    /// Lists the faces that run counter-clockwise on screen, or else clockwise, and returns how many there are.
     ///
-    /// Unless `CAREFUL`, every vertex is inside the clip planes and the window.
+    /// Their corners are still the meshlet's vertices. The first `pairs` pairs of triangles may be joined.
     #[inline(always)]
-    pub fn choose<const CAREFUL: bool>(&mut self, data: &MeshletData<'_>, vertices: &Vertices) -> usize {
+    pub fn face(&mut self, triangles: &[Triangle], pairs: usize, vertices: &mut Vertices, clockwise: bool) -> usize {
         self.set_aside = [0; _];
-        // Two short loops fit the registers where one would not.
-        let count = self.facing::<CAREFUL>(data, vertices);
-        self.covering::<CAREFUL>(count, vertices)
+        if clockwise {
+            mirror(vertices);
+        }
+        let mut places = self.faces.iter_mut();
+        facing_pairs(triangles.as_chunks().0.get(..pairs).unwrap_or_default(), vertices, &mut places);
+        facing_triangles(triangles, vertices, &mut places, 2 * pairs);
+        let count = Meshlet::MAX_TRIANGLES - places.len();
+        if clockwise {
+            mirror(vertices);
+        }
+        count
     }
 
+    /// Sets aside the triangles that cross a clip plane, and returns how many faces are left.
+    #[cold]
     #[inline(never)]
-    fn facing<const CAREFUL: bool>(&mut self, data: &MeshletData<'_>, vertices: &Vertices) -> usize {
-        let (mut faces, mut triangles) = (self.faces.iter_mut(), data.triangles.iter());
-        while let Some(Triangle { corners, .. }) = triangles.next() {
-            let index = |rest: &[Triangle]| data.triangles.len() - rest.len() - 1;
-            let [first, second, third] =
-                [vertex(vertices, corners[0]), vertex(vertices, corners[1]), vertex(vertices, corners[2])];
-            if CAREFUL && first.outside | second.outside | third.outside != 0 {
-                let (may_show, index) =
-                    (first.outside & second.outside & third.outside == 0, index(triangles.as_slice()));
-                self.set_aside[index / 32 % 4] |= u32::from(may_show) << (index % 32);
-                continue;
-            }
-            let area = area(&[first.position, second.position, third.position]) * self.facing;
-            if area <= 0 {
-                continue;
-            }
-            keep_apart();
-            let Some(candidate) = faces.next() else { break };
-            (candidate.face.corners, candidate.triangle) =
-                ([corners[0], corners[1], corners[2], corners[0]], index(triangles.as_slice()) as u8);
-            if let [Triangle { corners: [a, c, d], .. }, ..] = triangles.as_slice()
-                && (a ^ corners[0]) | (c ^ corners[2]) == 0
-                && self.pairing != Pairing::None
-                && (!CAREFUL || vertex(vertices, *d).outside == 0)
-                && is_convex([first, second, third, vertex(vertices, *d)], area, self.facing)
-                && are_alike(
-                    data,
-                    candidate.triangle.into(),
-                    usize::from(candidate.triangle) + 1,
-                    self.pairing == Pairing::SameFacet,
-                )
-            {
-                candidate.face.corners[3] = *d;
-                triangles.next();
+    pub fn keep_inside(&mut self, count: usize, triangles: &[Triangle], vertices: &Vertices) -> usize {
+        let outside = |corner: u8| vertex(vertices, corner).outside;
+        for (index, &Triangle { corners: [a, b, c], .. }) in triangles.iter().enumerate() {
+            if outside(a) | outside(b) | outside(c) != 0 && outside(a) & outside(b) & outside(c) == 0 {
+                self.set_aside[index / 32 % 4] |= 1 << (index % 32);
             }
         }
-        Meshlet::MAX_TRIANGLES - faces.len()
-    }
-
-    #[inline(never)]
-    fn covering<const CAREFUL: bool>(&mut self, count: usize, vertices: &Vertices) -> usize {
         let mut kept = 0;
         for index in 0..count.min(Meshlet::MAX_TRIANGLES) {
-            let Candidate { face: Face { corners, .. }, triangle } = self.faces[index];
-            let pixels = |axis: usize| {
-                let at = |corner: usize| vertex(vertices, corners[corner]).position[axis];
-                let ([low, high], last) = (range([at(0), at(1), at(2)]), at(3));
-                (ceil_pixel(low.min(last)), ceil_pixel(high.max(last)))
-            };
-            let (top, bottom) = pixels(1);
-            if top == bottom || CAREFUL && (top >= self.window.bottom || bottom <= self.window.top) {
-                continue;
+            let Candidate { mut face, mut triangle } = self.faces[index];
+            let [a, b, c, d] = face.corners;
+            match [outside(a) | outside(c), outside(b), outside(d)] {
+                [0, 0, 0] => {}
+                [0, 0, _] => face.corners[3] = a,
+                [0, _, 0] if d != a => (face.corners, triangle) = ([a, c, d, a], triangle + 1),
+                _ => continue,
             }
-            self.faces[kept % Meshlet::MAX_TRIANGLES] =
-                Candidate { face: Face { top: top as i16, bottom: bottom as i16, corners }, triangle };
-            let is_small = || {
-                // `small` is a power of two, so offsets within half of it each way have no higher bit.
-                let across = |corner: usize| vertex(vertices, corners[corner]).position[0];
-                let start = across(0) - 8 * self.small;
-                let offsets = (across(1) - start) | (across(2) - start) | (across(3) - start) | ((bottom - top) << 4);
-                (offsets as u32) < 16 * self.small as u32
-            };
+            (self.faces[kept], kept) = (Candidate { face, triangle }, kept + 1);
+        }
+        kept
+    }
+
+    /// Finds the faces' rows, and keeps those that may cover a sample and need no perspective. Returns how many.
+    ///
+    /// Unless `CAREFUL`, they are all within the window.
+    #[inline(never)]
+    pub fn cover<const CAREFUL: bool>(&mut self, count: usize, vertices: &Vertices) -> usize {
+        // Offsets within `small` each way have no higher bit, once that is added.
+        let small = self.small * 0x10_0010;
+        let too_far = if self.may_bend { !(2 * small - 0x1_0001) } else { 0 };
+        let mut kept = 0;
+        for index in 0..count.min(Meshlet::MAX_TRIANGLES) {
+            let candidate = &mut self.faces[index];
+            let corners @ [a, b, c, d] = positions(vertices, candidate.face.corners);
+            let [top, bottom] = range(corners).map(|corner| (corner.0 + (15 << 16)) >> 20);
+            (candidate.face.top, candidate.face.bottom) = (top as u16, bottom as u16);
+            let offset = |corner: ShortPosition| corner.0.wrapping_sub(a.0.wrapping_sub(small));
             // Only a face that is tiny, may bend or may be beside the window is worth measuring across.
-            if CAREFUL || bottom - top < 3 || self.may_bend && !is_small() {
-                let (left, right) = pixels(0);
-                if left == right || CAREFUL && (left >= self.window.right || right <= self.window.left) {
+            if CAREFUL || bottom - top < 3 || (offset(b) | offset(c) | offset(d)) & too_far != 0 {
+                keep_apart();
+                if top == bottom || !self.is_kept::<CAREFUL>(index, vertices, corners) {
                     continue;
                 }
-                let extent = (right - left).max(bottom - top);
-                if self.may_bend && extent > self.small && self.sets_aside(kept, vertices, extent) {
-                    continue;
-                }
+            }
+            if kept != index {
+                self.faces[kept % Meshlet::MAX_TRIANGLES] = self.faces[index];
             }
             kept += 1;
         }
         kept
     }
 
+    #[inline(always)]
+    fn is_kept<const CAREFUL: bool>(&mut self, index: usize, vertices: &Vertices, corners: [ShortPosition; 4]) -> bool {
+        let ([top, bottom], window) = (self.faces[index].face.rows(), &self.window);
+        if CAREFUL && (top >= window.bottom || bottom <= window.top) {
+            return false;
+        }
+        let across = |corner: usize| corners[corner].position()[0];
+        let [left, right] = range([across(0), across(1), across(2), across(3)]);
+        let (left, right) = (ceil_pixel(left), ceil_pixel(right));
+        if left == right || CAREFUL && (left >= window.right || right <= window.left) {
+            return false;
+        }
+        let extent = (right - left).max(bottom - top);
+        !(self.may_bend && extent as u32 > 2 * self.small && self.sets_aside(index, vertices, extent))
+    }
+
     /// Makes faces that run clockwise on screen run the other way.
     #[cold]
     pub fn turn_over(&mut self, count: usize) {
         for Candidate { face, .. } in self.faces.iter_mut().take(count) {
-            let is_quad = face.corners[3] != face.corners[0];
-            face.corners.swap(1, 2 + usize::from(is_quad));
+            let last = 2 + usize::from(face.is_quad());
+            face.corners.swap(1, last);
         }
     }
 
     /// Sets a face's triangles aside if it needs perspective correction.
     #[inline(never)]
     fn sets_aside(&mut self, face: usize, vertices: &Vertices, extent: i32) -> bool {
-        let Candidate { face: Face { corners, .. }, triangle } = self.faces[face % Meshlet::MAX_TRIANGLES];
-        let depth = |corner: usize| vertex(vertices, corners[corner]).depth;
-        let [farthest, nearest] = range([depth(0), depth(1), depth(2)]);
-        let (farthest, nearest) = (farthest.min(depth(3)), nearest.max(depth(3)));
+        let Candidate { face, triangle } = self.faces[face % Meshlet::MAX_TRIANGLES];
+        let depth = |corner: usize| i32::from(vertex(vertices, face.corners[corner]).depth);
+        let [farthest, nearest] = range([depth(0), depth(1), depth(2), depth(3)]);
         let bend = (nearest - farthest) * extent.min(self.straightness.counted);
         let bends = extent > self.straightness.never || 2 * bend > 3 * (farthest + self.depth_of_infinity);
         if bends {
-            for triangle in usize::from(triangle)..=usize::from(triangle) + usize::from(corners[3] != corners[0]) {
+            for triangle in usize::from(triangle)..=usize::from(triangle) + usize::from(face.is_quad()) {
                 self.set_aside[triangle / 32 % 4] |= 1 << (triangle % 32);
             }
         }
         bends
     }
-}
-
-/// Lists the vertices that `faces` use, and makes their corners indices into that list. Returns its length.
-///
-/// A vertex is listed again for a face that `differs` from the triangle that it was listed for.
-#[inline(always)]
-pub fn share_corners(
-    faces: &mut [Candidate],
-    corners: &mut [Corner; MAX_CORNERS],
-    differs: impl Fn(u8, u8) -> bool,
-) -> usize {
-    // One more than each vertex's index in the list.
-    let (mut slots, mut count) = ([0u8; Meshlet::MAX_VERTICES], 0);
-    for Candidate { face, triangle } in faces {
-        for index in &mut face.corners {
-            keep_apart();
-            let slot = &mut slots[usize::from(*index) % Meshlet::MAX_VERTICES];
-            if *slot == 0 || differs(corners[usize::from(*slot - 1) % MAX_CORNERS].triangle, *triangle) {
-                corners[count % MAX_CORNERS] = Corner { vertex: *index, triangle: *triangle };
-                count += 1;
-                *slot = count as u8;
-            }
-            *index = *slot - 1;
-        }
-    }
-    count
 }

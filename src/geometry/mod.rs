@@ -3,6 +3,7 @@
 //! View space has x and y along the panel's rows and columns, and z away from the camera.
 
 pub mod clip;
+pub mod corners;
 pub mod faces;
 mod lens;
 mod placed;
@@ -14,7 +15,7 @@ pub use projector::Projector;
 
 use self::clip::{Homogeneous, Volume};
 use crate::mesh::Meshlet;
-use crate::raster::{Bounds, DEPTH_MARGIN, Position, ceil_pixel};
+use crate::raster::{Bounds, DEPTH_MARGIN, Place, ShortPosition, ceil_pixel, keep_apart};
 
 /// How far from the screen's centre a vertex may be, in sixteenths. Twice this is below 2^15.
 const GUARD_BAND: i32 = 16_320;
@@ -24,12 +25,25 @@ pub const FAR_DEPTH: i32 = DEPTH_MARGIN;
 pub const NEAR_DEPTH: i32 = 65_535 - DEPTH_MARGIN;
 
 /// A vertex on the screen.
-#[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Projected {
-    pub position: Position,
-    pub depth: i32,
+    pub position: ShortPosition,
+    pub depth: u16,
     /// A bit for each clip plane that it is known to be outside. If there is any, the other fields mean nothing.
-    pub outside: u32,
+    pub outside: u16,
+}
+
+impl Projected {
+    /// Its position is one that any other can be measured from.
+    pub const fn outside(planes: u16) -> Self {
+        Self { position: ShortPosition::new([0; 2]), depth: 0, outside: planes }
+    }
+
+    #[inline(always)]
+    pub const fn place(&self) -> Place {
+        Place { position: self.position, depth: self.depth, value: self.outside }
+    }
 }
 
 /// The vertices of one meshlet.
@@ -47,13 +61,39 @@ impl Spread {
     #[cold]
     pub fn of(vertices: &[Projected]) -> Self {
         let mut spread = Self { positions: Bounds::NONE, all_inside: true };
-        for &Projected { position: [x, y], outside, .. } in vertices {
-            spread.all_inside &= outside == 0;
-            if outside == 0 {
+        for vertex in vertices {
+            spread.all_inside &= vertex.outside == 0;
+            if vertex.outside == 0 {
+                let [x, y] = vertex.position.position();
                 spread.positions.take_in(&Bounds { left: x, top: y, right: x, bottom: y });
             }
         }
         spread
+    }
+
+    /// For vertices that are all inside the clip planes.
+    #[inline(never)]
+    fn of_inside(vertices: &[Projected]) -> Self {
+        let (mut across, mut down) = ([u32::MAX, 0], [u32::MAX, 0]);
+        for &Projected { position: ShortPosition(position), .. } in vertices {
+            for ([least, most], position) in [(&mut down, position), (&mut across, position & 0xffff)] {
+                if position < *least {
+                    core::hint::cold_path();
+                    keep_apart();
+                    *least = position;
+                }
+                if position > *most {
+                    core::hint::cold_path();
+                    keep_apart();
+                    *most = position;
+                }
+            }
+        }
+        let lowered = |raised: u32| raised as i32 - ShortPosition::RAISE;
+        let (left, right, top, bottom) = (across[0] & 0xffff, across[1], down[0] >> 16, down[1] >> 16);
+        let positions =
+            Bounds { left: lowered(left), top: lowered(top), right: lowered(right), bottom: lowered(bottom) };
+        Self { positions, all_inside: true }
     }
 
     /// The samples that triangles between them can cover.

@@ -12,12 +12,14 @@ use crate::math::Scaled;
 use crate::math::integer::saturate;
 use crate::mesh::Meshlet;
 use crate::raster::plane::sum_of_products;
-use crate::raster::{Bounds, Position, keep_apart};
+use crate::raster::{ShortPosition, keep_apart};
 
 /// More than the error of a quick distance: three entries, each half a step off, times 2^15.
 const SLACK: i32 = 1 << 17;
 /// The coordinate that stands still: z with perspective, and w without.
 const CONSTANT: i32 = 1 << 29;
+/// How far from the centre the quick way serves: a pixel short of the clip planes, so that they agree that it is inside.
+const REACH: i32 = GUARD_BAND - 16;
 
 #[derive(Default)]
 #[repr(C)]
@@ -35,7 +37,8 @@ struct Quick {
     /// Depth in 16.16, wrapping, from nearness or from distance.
     depth_scale: i32,
     depth_offset: i32,
-    center: [i32; 2],
+    /// The top left corner of the positions that the quick way serves.
+    corner: ShortPosition,
     /// Beyond these distances a vertex is surely cut off.
     before_near: i32,
     past_far: i32,
@@ -71,15 +74,13 @@ impl<'p> Projector<'p> {
     #[cold]
     #[inline(never)]
     fn project_the_rest(&self, positions: &[[i16; 3]], vertices: &mut [Projected]) -> Spread {
-        for (position, vertex) in positions.iter().zip(vertices.iter_mut()) {
-            // A vertex that was skipped has its distance for a depth.
-            if vertex.outside != 0 && vertex.depth < self.quick.before_near {
-                vertex.outside = clip::NEAR;
-            } else if vertex.outside != 0 && vertex.depth > self.quick.past_far {
-                vertex.outside = clip::FAR;
-            } else if vertex.outside != 0 || !self.quick.in_guard_band(vertex.position) {
-                *vertex = self.volume().project_if_inside(&self.exactly(position));
-            }
+        for (position, vertex) in positions.iter().zip(vertices.iter_mut()).filter(|(_, vertex)| vertex.outside != 0) {
+            // A vertex that was skipped has its distance for a position.
+            *vertex = match vertex.position.0 as i32 {
+                distance if distance < self.quick.before_near => Projected::outside(clip::NEAR),
+                distance if distance > self.quick.past_far => Projected::outside(clip::FAR),
+                _ => self.volume().project_if_inside(&self.exactly(position)),
+            };
         }
         Spread::of(vertices)
     }
@@ -107,71 +108,52 @@ impl Space for Projector<'_> {
 
     fn project(&self, meshlet: &Meshlet<'_>, vertices: &mut Vertices) -> Spread {
         let positions = meshlet.data.positions;
-        let Some(vertices) = vertices.get_mut(..positions.len()) else { return Spread::of(&[]) };
-        let mut spread = Spread { positions: Bounds::NONE, all_inside: true };
-        match self.quick.numerator {
-            0 => self.quick.project::<false>(positions, vertices, &mut spread),
-            _ => self.quick.project::<true>(positions, vertices, &mut spread),
-        }
-        let Bounds { left, top, right, bottom } = spread.positions;
-        if spread.all_inside && self.quick.in_guard_band([left, top]) && self.quick.in_guard_band([right, bottom]) {
-            return spread;
-        }
-        self.project_the_rest(positions, vertices)
+        let all_quick = match self.quick.numerator {
+            0 => self.quick.project::<false>(positions, vertices),
+            _ => self.quick.project::<true>(positions, vertices),
+        };
+        let vertices = vertices.get_mut(..positions.len()).unwrap_or_default();
+        if all_quick { Spread::of_inside(vertices) } else { self.project_the_rest(positions, vertices) }
     }
 }
 
 impl Quick {
-    /// Projects the vertices that are at the right distance, and marks the others as outside.
+    /// Projects the vertices that it serves and marks the others as outside. Says whether it served them all.
     #[inline(never)]
-    fn project<const PERSPECTIVE: bool>(
-        &self,
-        positions: &[[i16; 3]],
-        vertices: &mut [Projected],
-        spread: &mut Spread,
-    ) {
+    fn project<const PERSPECTIVE: bool>(&self, positions: &[[i16; 3]], vertices: &mut Vertices) -> bool {
+        let mut all_quick = true;
         for (&[x, y, z], vertex) in positions.iter().zip(vertices) {
             let row = |row: usize| {
                 let [a, b, c, offset] = self.rows[row];
                 sum_of_products(a, x.into(), b, y.into()).wrapping_add(c.wrapping_mul(z.into())).wrapping_add(offset)
             };
             let (place, distance) = ([row(0), row(1)], row(2));
-            if distance.wrapping_sub(self.nearest) as u32 >= self.span {
-                core::hint::cold_path();
-                (vertex.depth, vertex.outside, spread.all_inside) = (distance, !0, false);
-                continue;
-            }
-            let nearness =
-                if PERSPECTIVE { self.numerator / (distance as u32 >> 14 | 1) } else { distance as u32 >> 15 } as i32;
-            (vertex.depth, vertex.outside) =
-                ((self.depth_scale.wrapping_mul(nearness).wrapping_add(self.depth_offset) as u32 >> 16) as i32, 0);
-            let Bounds { left, top, right, bottom } = &mut spread.positions;
-            for (axis, (least, most)) in [(left, right), (top, bottom)].into_iter().enumerate() {
-                let scaled = if PERSPECTIVE { (place[axis] >> 16) * nearness } else { place[axis] };
-                let position = (scaled.wrapping_add(self.half) >> (self.shift & 31)) + self.center[axis];
-                vertex.position[axis] = position;
-                if position < *least {
-                    core::hint::cold_path();
-                    *least = position;
+            if (distance.wrapping_sub(self.nearest) as u32) < self.span {
+                let nearness = match PERSPECTIVE {
+                    true => self.numerator / (distance as u32 >> 14 | 1),
+                    false => distance as u32 >> 15,
+                } as i32;
+                let from_corner = |axis: usize| {
+                    let scaled = if PERSPECTIVE { (place[axis] >> 16) * nearness } else { place[axis] };
+                    ((scaled.wrapping_add(self.half) >> (self.shift & 31)) + REACH) as u32
+                };
+                let (x, y) = (from_corner(0), from_corner(1));
+                if x <= 2 * REACH as u32 {
                     keep_apart();
-                }
-                if position > *most {
-                    core::hint::cold_path();
-                    *most = position;
-                    keep_apart();
+                    if y <= 2 * REACH as u32 {
+                        let depth = self.depth_scale.wrapping_mul(nearness).wrapping_add(self.depth_offset);
+                        let position = ShortPosition(self.corner.0 + (y << 16) + x);
+                        *vertex = Projected { position, depth: (depth >> 16) as u16, outside: 0 };
+                        continue;
+                    }
                 }
             }
+            core::hint::cold_path();
+            (vertex.position.0, vertex.outside, all_quick) = (distance as u32, !0, false);
         }
+        all_quick
     }
 
-    /// A pixel short of the clip planes, so that those agree that it is inside.
-    #[inline(always)]
-    fn in_guard_band(&self, position: Position) -> bool {
-        (0..2).all(|axis| position[axis].abs_diff(self.center[axis]) <= GUARD_BAND as u32 - 16)
-    }
-}
-
-impl Quick {
     #[inline(always)]
     fn new(placed: &Placed<'_>, [depth_scale, depth_offset]: [Scaled; 2]) -> Self {
         let (lens, [x, y, z]) = (placed.lens, placed.origin);
@@ -184,8 +166,8 @@ impl Quick {
         let per_unit = Scaled::int(i32::MAX - (1 << 23)) / Scaled::int(range);
         let distance = |length: i64| per_unit.of(saturate(length - i64::from(zero)).clamp(-range, range));
         let (near, far) = (distance(placed.near), distance(placed.far));
-        let mut quick =
-            Self { before_near: near - SLACK, past_far: far + SLACK, center: lens.center, ..Self::default() };
+        let corner = ShortPosition::new([lens.center[0] - REACH, lens.center[1] - REACH]);
+        let mut quick = Self { before_near: near - SLACK, past_far: far + SLACK, corner, ..Self::default() };
 
         let mut nearest = if placed.near > i64::from(z - depth) { near + SLACK } else { 0 };
         let farthest = if placed.far < i64::from(z + depth) { far - SLACK } else { i32::MAX };

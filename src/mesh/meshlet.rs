@@ -9,8 +9,8 @@ use crate::math::integer::{cross, normalize};
 /// Edge 0 runs from the first corner to the second, edge 1 on to the third, and edge 2 back. An edge that two
 /// triangles share is marked in only one of them.
 ///
-/// A triangle `a, b, c` that is followed by `a, c, d` is drawn with it as one face where that cannot show, which is
-/// faster. Under flat shading they need the same face normal for that.
+/// While a meshlet starts with pairs of triangles `a, b, c` and `a, c, d` of one colour, each is drawn as one face where
+/// that cannot show, which is faster. Under flat shading the two need the same face normal as well.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(4))]
 pub struct Triangle {
@@ -75,6 +75,17 @@ impl MeshletData<'_> {
         material: 0,
         cone: None,
     };
+
+    /// Whether two triangles have the same colour, and with `by_normal` the same stored normal.
+    #[inline(always)]
+    pub(crate) const fn are_alike(&self, a: usize, b: usize, by_normal: bool) -> bool {
+        let (colors, normals) = (self.face_colors, self.face_normals);
+        let same_color = a >= colors.len()
+            || b >= colors.len()
+            || (colors[a][0] ^ colors[b][0]) | (colors[a][1] ^ colors[b][1]) | (colors[a][2] ^ colors[b][2]) == 0;
+        same_color
+            && (!by_normal || a < normals.len() && b < normals.len() && normals[a].to_bits() == normals[b].to_bits())
+    }
 }
 
 /// Up to 64 vertices and 128 triangles of one material, checked and bounded.
@@ -90,6 +101,8 @@ pub struct Meshlet<'a> {
     pub(crate) lead: u16,
     /// The most that a channel of the vertices' colours varies within a triangle.
     pub(crate) contrast: u8,
+    /// How many pairs of triangles at its start may be joined: without regard to face normals, and with.
+    pub(crate) pairs: [u8; 2],
 }
 
 impl<'a> Meshlet<'a> {
@@ -151,7 +164,20 @@ impl<'a> Meshlet<'a> {
         }
         let radius = square.isqrt() as u16 + 1;
         let lead = if data.cone.is_some() { Self::lead(&data, center, radius) } else { radius };
-        Self { data, center, half_size, radius, lead, contrast: Self::contrast(&data) }
+        let pairs = [Self::leading_pairs(&data, false), Self::leading_pairs(&data, true)];
+        Self { data, center, half_size, radius, lead, contrast: Self::contrast(&data), pairs }
+    }
+
+    const fn leading_pairs(data: &MeshletData<'_>, by_normal: bool) -> u8 {
+        let (mut count, mut rest) = (0, data.triangles);
+        while let [first, second, others @ ..] = rest
+            && first.corners[0] == second.corners[0]
+            && first.corners[2] == second.corners[1]
+            && data.are_alike(2 * count, 2 * count + 1, by_normal)
+        {
+            (count, rest) = (count + 1, others);
+        }
+        count as u8
     }
 
     const fn lead(data: &MeshletData<'_>, center: [i16; 3], radius: u16) -> u16 {

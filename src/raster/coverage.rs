@@ -1,67 +1,73 @@
 //! The edge walker: which pixels a triangle or quadrilateral covers, exactly, by the top-left rule.
+//!
+//! An edge crosses a row at a multiple of 1 / (16 rise) of a pixel, where the rise is in sixteenths. So a crossing that
+//! is stepped in fixed point, and falls short by less than that, still rounds up to the exact pixel.
 
 use core::ops::Range;
 
-use super::{Bounds, Position, ceil_pixel, keep_apart};
+use super::inverse::INVERSES;
+use super::position::unpack;
+use super::{Bounds, ShortPosition, keep_apart, range};
 
 /// The most rows that are walked at once.
 pub const STRIP_ROWS: usize = 64;
 
-/// An edge with no more rise than this, in sixteenths, and less than 2,048 of run is stepped exactly in 12.20.
-///
-/// The sum falls short by under 2^-20 a row and twice at the start. A crossing is a multiple of 1 / (16 rise), which is
-/// more than all those errors together, so rounding up still gives the exact pixel.
-pub const SHORT: i32 = 960;
+/// An index into a strip has this many bits, and leaves the rest of a word for a fraction.
+const INDEX_BITS: u32 = 14;
+const FRACTION_BITS: u32 = 32 - INDEX_BITS;
+
+/// An edge with less rise than this, and less than 256 of run, gets its slope from [`INVERSES`], which leaves it up to
+/// 9 of its last bit short.
+const TABLED: u8 = 168;
+/// With less rise than this, and less than 2,048 of run, a slope that is under 1 short is enough.
+const SHORT: i32 = 496;
 
 /// Where a row's pixels start and end, as indices into the strip.
-pub type Span = [usize; 2];
+pub type Span = [u16; 2];
 
 /// The spans of one convex polygon in one strip. The busiest fields come first, in reach of short offsets.
 #[repr(C)]
-pub struct Coverage {
-    /// [`SHORT`] if no edge needs cutting at the sides, else zero.
-    uncut_rise: u16,
-    /// Whether `visible` is set, where it is quick to read.
-    pub is_round: bool,
-    /// The width and height of `bounds`.
+pub struct Coverage<'a> {
+    /// [`TABLED`] if no edge needs cutting at the sides, else zero.
+    uncut_rise: u8,
+    /// One for each row of the strip.
+    pub spans: &'a mut [Span],
     pub stride: i32,
-    height: usize,
-    /// The rows that the polygon has reached so far.
-    rows: Range<usize>,
-    pub bounds: Bounds,
-    pub spans: [Span; STRIP_ROWS],
+    /// The stride in fixed point.
+    row: i32,
+    /// Added to a raised x in fixed point, this gives the column of the strip that is at or after it.
+    to_column: i32,
+    /// Taken from a [`ShortPosition`], this leaves the row that is at or after it in the top 12 bits.
+    to_row: u32,
     /// On a round panel, the columns of each row that can be seen.
-    pub visible: Option<[[u16; 2]; STRIP_ROWS]>,
+    pub visible: &'a [[u16; 2]],
+    pub bounds: Bounds,
 }
 
-impl Coverage {
-    pub const EMPTY: Self = Self {
-        uncut_rise: 0,
-        is_round: false,
-        stride: 0,
-        height: 0,
-        rows: 0..0,
-        bounds: Bounds::NONE,
-        spans: [[0; 2]; STRIP_ROWS],
-        visible: None,
-    };
-
-    /// Takes on as many rows from the top of `area` as it can.
-    pub fn start(&mut self, area: &Bounds) {
-        self.bounds = Bounds { bottom: area.bottom.min(area.top + STRIP_ROWS as i32), ..*area };
-        (self.stride, self.height) = (area.width() as i32, self.bounds.height());
-    }
-
-    /// A position of the screen, from the strip's first pixel.
+impl<'a> Coverage<'a> {
+    /// For as many rows from the top of `area` as there are `spans`, and as indices reach.
     #[inline(always)]
-    pub fn in_strip(&self, [x, y]: Position) -> Position {
-        [x - self.bounds.left * 16, y - self.bounds.top * 16]
+    pub fn new(area: &Bounds, spans: &'a mut [Span]) -> Self {
+        let mut rows = area.height().min(spans.len());
+        while (rows * area.width()) >> INDEX_BITS != 0 {
+            rows -= rows / 4;
+        }
+        Self {
+            uncut_rise: 0,
+            spans: &mut spans[..rows],
+            stride: area.width() as i32,
+            row: (area.width() as i32) << FRACTION_BITS,
+            to_column: ((16 - ShortPosition::RAISE - area.left * 16) << (FRACTION_BITS - 4)).wrapping_sub(1),
+            to_row: ((ShortPosition::RAISE + area.top * 16 - 15) as u32) << 16,
+            visible: &[],
+            bounds: Bounds { bottom: area.top + rows as i32, ..*area },
+        }
     }
 
     /// Says that the next polygons stay within some columns, so that their edges may not need cutting.
     #[inline(always)]
     pub fn expect(&mut self, left: i32, right: i32) {
-        self.uncut_rise = if self.holds(left, right) { SHORT as u16 } else { 0 };
+        self.uncut_rise = if self.holds(left, right) { TABLED } else { 0 };
     }
 
     /// Whether the columns `left..right` need no cutting.
@@ -70,161 +76,186 @@ impl Coverage {
         left >= self.bounds.left && right <= self.bounds.right
     }
 
-    /// Finds the spans of a convex polygon that runs counter-clockwise [in the strip](Self::in_strip), and returns the
-    /// rows that have one.
+    #[inline(always)]
+    fn in_strip(&self, corner: ShortPosition) -> i32 {
+        corner.0.wrapping_sub(self.to_row) as i32
+    }
+
+    /// The rows of the strip among `from..to`, which count from its first.
+    #[inline(always)]
+    pub fn rows_among(&self, mut from: i32, mut to: i32) -> Range<usize> {
+        if from < 0 {
+            core::hint::cold_path();
+            keep_apart();
+            from = 0;
+        }
+        if to as usize > self.spans.len() {
+            core::hint::cold_path();
+            keep_apart();
+            to = if to < 0 { 0 } else { self.spans.len() as i32 };
+        }
+        from as usize..to as usize
+    }
+
+    /// The rows of the strip in which a polygon has spans.
+    #[inline(always)]
+    pub fn rows_of(&self, corners: [ShortPosition; 4]) -> Range<usize> {
+        let [top, bottom] = range(corners);
+        self.rows_among(self.in_strip(top) >> 20, self.in_strip(bottom) >> 20)
+    }
+
+    /// Finds the spans of a convex polygon that runs counter-clockwise. A triangle's last corner is its first again.
     ///
     /// An edge that runs down bounds its rows on the left and one that runs up on the right, so nothing is sorted.
     #[inline(always)]
-    pub fn walk(&mut self, corners: &[Position]) -> Range<usize> {
-        let Some(mut previous) = corners.last() else { return 0..0 };
-        let mut previous_row = self.row_of(previous);
-        self.rows = previous_row..previous_row;
-        for corner in corners {
-            let row = self.row_of(corner);
-            if row != previous_row {
-                let (upper, lower, from, to, side) = if row > previous_row {
-                    keep_apart();
-                    self.rows.end = self.rows.end.max(row);
-                    (previous, corner, previous_row, row, 0)
-                } else {
-                    self.rows.start = self.rows.start.min(row);
-                    (corner, previous, row, previous_row, 1)
-                };
-                self.edge(upper, lower, from..to, side);
-            }
-            (previous, previous_row) = (corner, row);
+    pub fn walk(&mut self, &[a, b, c, d]: &[ShortPosition; 4]) {
+        self.edge(a, b);
+        self.edge(b, c);
+        self.edge(c, d);
+        if d != a {
+            self.edge(d, a);
         }
-        if self.is_round {
-            self.hide_corners(self.rows.clone());
-        }
-        self.rows.clone()
+    }
+
+    /// Writes one side of the spans of the rows between two corners.
+    #[inline(never)]
+    fn edge(&mut self, from: ShortPosition, to: ShortPosition) {
+        let (from, to) = (self.in_strip(from), self.in_strip(to));
+        if from < to { self.side::<0>(from, to) } else { self.side::<1>(to, from) }
     }
 
     #[inline(always)]
-    fn row_of(&self, &[_, y]: &Position) -> usize {
-        let row = ceil_pixel(y);
-        if row as usize <= self.height {
-            return row as usize;
+    fn side<const SIDE: usize>(&mut self, upper: i32, lower: i32) {
+        let [run, rise] = unpack(lower - upper);
+        if (rise as u32) < u32::from(self.uncut_rise) {
+            keep_apart();
+            if (run + 256) as u32 >> 9 == 0 {
+                let inverse = INVERSES[rise as usize] + (run as u32 >> 31) as i32;
+                return self.short_edge(upper, lower, (run * inverse) >> (23 - FRACTION_BITS), SIDE);
+            }
         }
         core::hint::cold_path();
-        keep_apart();
-        !(row >> 31) as usize & self.height
+        self.any_edge(upper, lower, SIDE);
     }
 
-    /// Writes one side of the spans of some rows.
+    /// For a `slope` in fixed point that is not too high.
     #[inline(always)]
-    fn edge(&mut self, upper: &Position, lower: &Position, rows: Range<usize>, side: usize) {
-        let (run, rise) = (lower[0] - upper[0], lower[1] - upper[1]);
-        if ((rise - 1) as u32) < u32::from(self.uncut_rise) {
+    fn short_edge(&mut self, upper: i32, lower: i32, slope: i32, side: usize) {
+        let (mut from, mut to, step) = (upper >> 20, lower >> 20, self.row.wrapping_add(slope));
+        let column = ((upper & 0xffff) << (FRACTION_BITS - 4)).wrapping_add(self.to_column);
+        let mut index = column.wrapping_add(slope.wrapping_mul(!upper >> 16 & 15) >> 4);
+        if from >= 0 {
+            index = index.wrapping_add(self.row.wrapping_mul(from));
+        } else {
+            core::hint::cold_path();
+            (index, from) = (index.wrapping_sub(slope.wrapping_mul(from)), 0);
+        }
+        keep_apart();
+        if to as usize > self.spans.len() {
+            core::hint::cold_path();
+            if to < 0 {
+                return;
+            }
+            to = self.spans.len() as i32;
+        }
+        let spans = &mut self.spans[..to as usize];
+        for row in from as usize..spans.len() {
+            (spans[row][side & 1], index) = ((index as u32 >> FRACTION_BITS) as u16, index.wrapping_add(step));
+        }
+    }
+
+    #[inline(never)]
+    fn any_edge(&mut self, upper: i32, lower: i32, side: usize) {
+        let [run, rise] = unpack(lower - upper);
+        if lower >> 20 <= 0 || upper >> 20 >= (lower >> 20).min(self.spans.len() as i32) {
+            return;
+        }
+        let x = (upper & 0xffff) - ShortPosition::RAISE - self.bounds.left * 16;
+        let is_inside = self.uncut_rise != 0 || (x as u32).max((x + run) as u32) <= self.stride as u32 * 16;
+        keep_apart();
+        if is_inside && (1..SHORT).contains(&rise) {
             keep_apart();
             if (run + 2048) as u32 >> 12 == 0 {
-                return self.short_edge(upper, [run, rise], rows, side);
+                return self.short_edge(upper, lower, (run << FRACTION_BITS) / rise + (run >> 31), side);
             }
         }
-        core::hint::cold_path();
-        self.any_edge(&[*upper, *lower], &[rows.start, rows.end, side]);
+        let rows = self.rows_among(upper >> 20, lower >> 20);
+        let (descent, stride) = (rows.start as i32 * 16 + 15 - (upper >> 16), self.stride);
+        let (row_start, Some(spans)) = (rows.start as i32 * stride, self.spans.get_mut(rows)) else { return };
+        if x.max(x + run) <= 0 || x.min(x + run) >= stride * 16 {
+            let whole = row_start + if x > 0 { stride } else { 0 };
+            return LongEdge { whole, step: stride, deficit: -1, step_remainder: 0, divisor: 0 }.write(spans, side);
+        }
+        let mut edge = LongEdge::new(x, run, rise, descent);
+        if is_inside {
+            (edge.whole, edge.step) = (edge.whole + row_start, edge.step + stride);
+            return edge.write(spans, side);
+        }
+        edge.write_cut(spans, side, [row_start, stride]);
     }
 
-    #[inline(always)]
-    fn short_edge(&mut self, upper: &Position, [run, rise]: [i32; 2], rows: Range<usize>, side: usize) {
-        let slope = (run << 20) / rise + (run >> 31);
-        let mut crossing = ((upper[0] + 16) << 16) - 1 + ((slope * (rows.start as i32 * 16 - upper[1])) >> 4);
-        let (mut row_start, stride) = (rows.start as i32 * self.stride, self.stride);
-        let Some(spans) = self.spans.get_mut(..rows.end) else { return };
-        for span in &mut spans[rows.start..] {
-            span[side & 1] = (row_start + (crossing >> 20)) as usize;
-            (crossing, row_start) = (crossing.wrapping_add(slope), row_start + stride);
-        }
-    }
-
-    #[inline(never)]
-    fn any_edge(&mut self, [upper @ [x, y], lower]: &[Position; 2], &[from, to, side]: &[usize; 3]) {
-        let (run, rise, stride) = (lower[0] - x, lower[1] - y, self.stride);
-        let inside = *x as u32 <= stride as u32 * 16 && lower[0] as u32 <= stride as u32 * 16;
-        if inside && (1..SHORT).contains(&rise) && run.unsigned_abs() < 2048 {
-            return self.short_edge(upper, [run, rise], from..to, side);
-        }
-        let (mut edge, mut row_start) = (LongEdge::new(*x, run, rise, from as i32 * 16 - y), from as i32 * stride);
-        let spans = self.spans.get_mut(from..to).unwrap_or_default();
-        if inside {
-            (edge.x, edge.step) = (edge.x + row_start * 16, edge.step.wrapping_add(stride * 16));
-            spans.iter_mut().for_each(|span| span[side & 1] = (edge.next() >> 4) as usize);
-        } else if x.max(&lower[0]) <= &0 || x.min(&lower[0]) >= &(stride * 16) {
-            row_start += if *x > 0 { stride } else { 0 };
-            spans.iter_mut().for_each(|span| (span[side & 1], row_start) = (row_start as usize, row_start + stride));
-        } else {
-            for span in spans {
-                span[side & 1] = (row_start + (edge.next() >> 4).max(0).min(stride)) as usize;
-                row_start += stride;
-            }
-        }
-    }
-
+    /// Keeps the spans of some rows to what a round panel shows.
     #[cold]
     #[inline(never)]
-    fn hide_corners(&mut self, rows: Range<usize>) {
-        let Some(visible) = &self.visible else { return };
-        for row in rows.map(|row| row % STRIP_ROWS) {
-            let limit = |side: usize| row * self.stride as usize + usize::from(visible[row][side]);
-            self.spans[row] = [self.spans[row][0].max(limit(0)), self.spans[row][1].min(limit(1))];
+    pub fn hide_corners(&mut self, rows: Range<usize>) {
+        for (row, (span, visible)) in
+            self.spans.iter_mut().zip(self.visible).enumerate().take(rows.end).skip(rows.start)
+        {
+            let [left, right] = visible.map(|column| (row * self.stride as usize) as u16 + column);
+            *span = [span[0].max(left), span[1].min(right)];
         }
     }
 }
 
-/// An edge of any size, stepped by quotient and remainder.
+/// An edge of any size in the guard band, stepped by quotient and remainder.
+#[derive(Clone, Copy)]
 struct LongEdge {
-    /// In sixteenths, rounded up and then raised by 15.
-    x: i32,
+    whole: i32,
     step: i32,
-    /// The remainder less `rise`.
+    /// The remainder less the divisor.
     deficit: i32,
     step_remainder: i32,
-    rise: i32,
+    divisor: i32,
 }
 
 impl LongEdge {
+    /// The columns from `descent` sixteenths below an end at `x`.
     #[inline(always)]
     fn new(x: i32, run: i32, rise: i32, descent: i32) -> Self {
-        let (offset, remainder) = divide_product(run, descent, rise);
-        let (step, step_remainder) = divide_product(run, 16, rise);
-        let (x, deficit) = if remainder == 0 { (x + offset + 15, -1) } else { (x + offset + 16, remainder - 1 - rise) };
-        Self { x, step, deficit, step_remainder, rise }
+        let divisor = ((rise - 1) & 0x7fff) * 16 + 16;
+        let divided = |dividend: i32| {
+            let quotient = ((dividend ^ (dividend >> 31)) as u32 / divisor as u32) as i32 ^ (dividend >> 31);
+            (quotient, dividend - quotient * divisor)
+        };
+        // The run and the descent are below 2^15.
+        let ((offset, remainder), (step, step_remainder)) =
+            (divided(run * descent + (x & 15) * rise - 1), divided(run * 16));
+        Self { whole: (x >> 4) + offset + 1, step, deficit: remainder - divisor, step_remainder, divisor }
     }
 
     #[inline(always)]
     fn next(&mut self) -> i32 {
-        let x = self.x;
-        (self.x, self.deficit) = (x.wrapping_add(self.step), self.deficit + self.step_remainder);
-        let carry = !self.deficit >> 31;
-        (self.x, self.deficit) = (self.x.wrapping_sub(carry), self.deficit - (self.rise & carry));
-        x
+        let whole = self.whole;
+        (self.whole, self.deficit) = (whole.wrapping_add(self.step), self.deficit + self.step_remainder);
+        if self.deficit >= 0 {
+            keep_apart();
+            (self.whole, self.deficit) = (self.whole.wrapping_add(1), self.deficit - self.divisor);
+        }
+        whole
     }
-}
 
-/// `a * b / divisor` rounded down (wrapping), and the remainder. `b` and `divisor` are not negative.
-#[inline(always)]
-fn divide_product(a: i32, b: i32, divisor: i32) -> (i32, i32) {
-    let (size, b, divisor) = (a.unsigned_abs(), b as u32, divisor.max(1) as u32);
-    let (quotient, remainder) =
-        if (size | b) >> 16 == 0 { (size * b / divisor, size * b % divisor) } else { divide_wide(size, b, divisor) };
-    match (a < 0, remainder) {
-        (false, _) => (quotient as i32, remainder as i32),
-        (true, 0) => (quotient.wrapping_neg() as i32, 0),
-        (true, _) => (!quotient as i32, (divisor - remainder) as i32),
+    /// These are functions of their own, so that their loops have every register.
+    #[inline(never)]
+    fn write(&self, spans: &mut [Span], side: usize) {
+        let mut edge = *self;
+        spans.iter_mut().for_each(|span| span[side & 1] = edge.next() as u16);
     }
-}
 
-/// Only a canvas is given edges this long. Long division keeps the large 64-bit routine out of firmware.
-#[cold]
-#[inline(never)]
-fn divide_wide(a: u32, b: u32, divisor: u32) -> (u32, u32) {
-    let (mut bits, mut quotient, mut remainder) = (u64::from(a) * u64::from(b), 0u32, 0);
-    for _ in 0..64 {
-        remainder = remainder << 1 | (bits >> 63) as u32;
-        (bits, quotient) = (bits << 1, quotient << 1);
-        if remainder >= divisor {
-            (quotient, remainder) = (quotient | 1, remainder - divisor);
+    #[inline(never)]
+    fn write_cut(&self, spans: &mut [Span], side: usize, [mut row_start, stride]: [i32; 2]) {
+        let mut edge = *self;
+        for span in spans {
+            (span[side & 1], row_start) = ((row_start + edge.next().max(0).min(stride)) as u16, row_start + stride);
         }
     }
-    (quotient, remainder)
 }

@@ -1,26 +1,42 @@
 //! Sub-pixel lines: one pixel for each pixel centre that the line passes along its longer axis, ends included.
 
-use super::{Bounds, Position, ceil_pixel, keep_apart};
+use core::hint::black_box;
+
+use super::inverse::INVERSES;
+use super::unroll::{MOST_ROUNDS, count_down};
+use super::{Bounds, Position, ShortPosition, ceil_pixel, keep_apart, ordered};
 use crate::color::PixelFormat;
 
-/// A line along its longer axis, in pixels from the corner of some bounds.
+/// A line along its longer axis, from the corner of some bounds.
 #[derive(Clone, Copy)]
 struct Walk {
+    /// The pixels that it passes.
     along: i32,
     end: i32,
-    /// The other axis in 16.16, and its change for each pixel.
+    /// Where it starts, in sixteenths.
+    from: i32,
+    /// The other axis there in 16.16, and its change for each pixel.
     across: i32,
     slope: i32,
 }
 
 impl Walk {
-    /// From ends of (longer axis, other axis), in order and less than 2^15 apart. The slope comes from the ends alone,
-    /// so any bounds give the same pixels.
+    /// From the first end and the way to the other, as (longer axis, other axis). Its length is below 2^15.
+    ///
+    /// The slope comes from the ends alone, so any bounds give the same pixels.
     #[inline(always)]
-    fn new([from, side]: [i32; 2], [to, other_side]: [i32; 2]) -> Self {
-        // The mask changes only a length of zero, and shows that the division cannot fail.
-        let (along, slope) = (ceil_pixel(from), ((other_side - side) << 16) / (((to - from - 1) & 0x7fff) + 1));
-        Self { along, end: (to >> 4) + 1, across: ((side + 8) << 12) + ((slope * (-from & 15)) >> 4), slope }
+    fn new([from, side]: [i32; 2], [length, sideways]: [i32; 2]) -> Self {
+        let slope = match INVERSES.get(length as usize) {
+            Some(inverse) => (sideways * inverse) >> 7,
+            None => (sideways << 16) / (length & 0x7fff).max(1),
+        };
+        Self { along: ceil_pixel(from), end: ((from + length) >> 4) + 1, from, across: (side + 8) << 12, slope }
+    }
+
+    /// The other axis in 16.16, at one of its pixels or the next after them.
+    #[inline(always)]
+    fn across_at(&self, along: i32) -> i32 {
+        self.across + ((self.slope * (along * 16 - self.from)) >> 4)
     }
 
     /// Cuts it to `0..length` along and `0..width` across.
@@ -31,47 +47,42 @@ impl Walk {
             0 => 1 << 16,
             slope => (distance as u32).div_ceil(slope).min(1 << 16) as i32,
         };
-        let (last, limit) = (self.across + self.slope * (self.end - 1 - self.along), width << 16);
+        let (across, last, limit) = (self.across_at(self.along), self.across_at(self.end - 1), width << 16);
         let (mut first, mut end) = (0, length);
-        if self.across as u32 >= limit as u32 || last as u32 >= limit as u32 {
-            let (enters, leaves) = if self.slope < 0 {
-                (self.across + 1 - limit, self.across + 1)
-            } else {
-                (-self.across, limit - self.across)
-            };
+        if across as u32 >= limit as u32 || last as u32 >= limit as u32 {
+            let (enters, leaves) =
+                if self.slope < 0 { (across + 1 - limit, across + 1) } else { (-across, limit - across) };
             (first, end) = (first.max(self.along + steps_past(enters)), end.min(self.along + steps_past(leaves)));
         }
-        let first = first.max(self.along).min(self.end);
-        (self.across, self.along, self.end) =
-            (self.across + self.slope * (first - self.along), first, self.end.min(end));
+        (self.along, self.end) = (first.max(self.along).min(self.end), self.end.min(end));
     }
 
-    /// Sets the pixels of a line whose longer axis is y, unless their indices are outside `pixels`.
+    /// Sets up to [`MOST_ROUNDS`] pixels of a line whose longer axis is y, unless their indices are outside `pixels`.
+    ///
+    /// `rows` is how many rows from the start of `pixels` it ends.
     #[inline(always)]
-    fn paint_steep<W: Copy>(self, pixels: &mut [W], stride: i32, color: W) {
+    fn paint_steep<W: Copy>(self, pixels: &mut [W], rows: i32, stride: i32, color: W) {
+        let last @ ..MOST_ROUNDS = (self.end - 1 - self.along) as usize else { return };
         // The whole index is in one 16.16 number.
-        let mut index = ((self.along * stride) << 16).wrapping_add(self.across) as u32;
-        for _ in self.along..self.end {
-            set(pixels, index as usize >> 16, color);
-            index = index.wrapping_add_signed((stride << 16).wrapping_add(self.slope));
-        }
+        let mut index = (rows * stride).wrapping_shl(16).wrapping_add(self.across_at(self.end));
+        let step = (stride << 16).wrapping_add(self.slope);
+        count_down!(_round from last => {
+            index = index.wrapping_sub(step);
+            set(pixels, index as u32 as usize >> 16, color);
+        });
     }
 
     /// The same for a line whose longer axis is x.
     #[inline(always)]
     fn paint_level<W: Copy>(self, pixels: &mut [W], stride: i32, color: W) {
-        // Mirrored so that the fraction always grows. Its carry moves to the next row.
-        let sign = self.slope >> 31;
-        let (slope, sideways) = ((self.slope ^ sign) - sign, (stride ^ sign) - sign);
-        let (mut index, mut deficit) = ((self.across >> 16) * stride + self.along, (self.across ^ sign) | !0xffff);
-        for _ in self.along..self.end {
-            set(pixels, index as usize, color);
-            (index, deficit) = (index + 1, deficit + slope);
-            if deficit >= 0 {
-                keep_apart();
-                (index, deficit) = (index + sideways, deficit - (1 << 16));
-            }
-        }
+        let last @ ..MOST_ROUNDS = (self.end - 1 - self.along) as usize else { return };
+        let (mut across, Some(pixels)) = (self.across_at(self.end), pixels.get_mut(self.along as usize..)) else {
+            return;
+        };
+        count_down!(column from last => {
+            across -= self.slope;
+            set(pixels, (((across >> 16) * stride) as usize).wrapping_add(column), color);
+        });
     }
 }
 
@@ -83,109 +94,124 @@ fn set<W>(pixels: &mut [W], index: usize, color: W) {
     }
 }
 
-/// Whether y is the longer axis, whether the ends were swapped, and the ends as [`Walk::new`] takes them.
+/// Whether y is the longer axis, whether the ends were swapped, and the first end and the way on as [`Walk::new`] takes them.
 #[inline(always)]
-fn along_longer_axis(a: Position, b: Position) -> (bool, bool, Position, Position) {
+fn along_longer_axis(a: Position, b: Position) -> (bool, bool, Position, [i32; 2]) {
     let is_steep = a[0].abs_diff(b[0]) < a[1].abs_diff(b[1]);
     let (a, b) = if is_steep { ([a[1], a[0]], [b[1], b[0]]) } else { (a, b) };
-    if b[0] < a[0] { (is_steep, true, b, a) } else { (is_steep, false, a, b) }
+    let (swapped, from, to) = if b[0] < a[0] { (true, b, a) } else { (false, a, b) };
+    (is_steep, swapped, from, [to[0] - from[0], to[1] - from[1]])
 }
 
 /// Draws lines of one colour into the pixels of some bounds.
+#[repr(C)]
 pub struct Pen<'p, W> {
-    pub pixels: &'p mut [W],
-    pub width: i32,
-    pub height: i32,
-    pub color: W,
+    color: W,
+    pixels: &'p mut [W],
+    width: i32,
+    height: i32,
+    corner: ShortPosition,
 }
 
-/// A line of up to this many pixels is cheaper to skip pixel by pixel above and below the bounds than to cut.
-const SHORT: i32 = 32;
+type Way<'p, W> = fn(&mut Pen<'p, W>, ShortPosition, i32, i32);
 
-/// A position whose x is not negative, in one register.
-#[derive(Clone, Copy, Default)]
-pub struct End(i32);
-
-impl End {
+impl<'p, W: Copy> Pen<'p, W> {
     #[inline(always)]
-    pub const fn new([x, y]: Position) -> Self {
-        Self(y << 16 | x & 0xffff)
+    pub fn new(pixels: &'p mut [W], bounds: &Bounds, color: W) -> Self {
+        let corner = ShortPosition::new([bounds.left * 16, bounds.top * 16]);
+        Self { color, pixels, width: bounds.width() as i32, height: bounds.height() as i32, corner }
     }
 
-    #[inline(always)]
-    const fn position(self) -> Position {
-        [self.0 & 0xffff, self.0 >> 16]
-    }
-}
-
-impl<W: Copy> Pen<'_, W> {
     /// Whether [`line_between_sides`](Self::line_between_sides) serves: indices must stay apart in 16 bits.
     pub fn takes_short_lines(&self) -> bool {
-        self.width * (self.height + SHORT + 4) <= 1 << 16
+        self.width * (self.height + MOST_ROUNDS as i32 + 4) <= 1 << 16
     }
 
-    /// Draws a line that touches the bounds, and stays between their left and right sides.
+    /// Draws a line that is within a pixel of the bounds' rows, and stays between their left and right sides.
+    ///
+    /// A short line is cheaper to skip pixel by pixel above and below the bounds than to cut.
     #[inline(always)]
-    pub fn line_between_sides(&mut self, a: End, b: End) {
-        let (a, b) = if a.0 < b.0 { (a, b) } else { (b, a) };
-        let (dx, dy) = (b.position()[0] - a.position()[0], b.position()[1] - a.position()[1]);
-        if dx * dx < dy * dy { self.steep(a, b) } else { self.level(a, b) }
+    pub fn line_between_sides(&mut self, upper: ShortPosition, lower: ShortPosition) {
+        self.by_longer_axis(upper, lower, Self::steep, Self::level);
     }
 
-    #[inline(never)]
-    fn steep(&mut self, upper: End, lower: End) {
-        let ([x, y], [far_x, far_y]) = (upper.position(), lower.position());
-        if ((far_y - y - 1) as u32) < 16 * SHORT as u32 {
-            Walk::new([y, x], [far_y, far_x]).paint_steep(self.pixels, self.width, self.color);
+    /// Calls one of two ways to draw with the first end along the longer axis, the length, and the way sideways.
+    #[inline(always)]
+    fn by_longer_axis(&mut self, upper: ShortPosition, lower: ShortPosition, steep: Way<'p, W>, level: Way<'p, W>) {
+        let [run, rise] = upper.to(lower);
+        if run >= rise {
+            level(self, upper, run, rise);
+        } else if run + rise > 0 {
+            keep_apart();
+            steep(self, upper, rise, run);
         } else {
-            self.long(upper, lower);
+            level(self, lower, -run, -rise);
         }
     }
 
-    #[inline(never)]
-    fn level(&mut self, a: End, b: End) {
-        let (a, b) = if a.position()[0] < b.position()[0] { (a, b) } else { (b, a) };
-        if ((b.position()[0] - a.position()[0] - 1) as u32) < 16 * SHORT as u32 {
-            Walk::new(a.position(), b.position()).paint_level(self.pixels, self.width, self.color);
-        } else {
-            self.long(a, b);
-        }
+    /// x is not negative, so it borrows nothing from y.
+    #[inline(always)]
+    fn inside(&self, position: ShortPosition) -> Position {
+        let from_corner = position.0.wrapping_sub(self.corner.0) as i32;
+        [from_corner & 0xffff, from_corner >> 16]
     }
 
-    #[cold]
     #[inline(never)]
-    fn long(&mut self, a: End, b: End) {
-        self.line(&a.position(), &b.position());
+    fn steep(&mut self, from: ShortPosition, length: i32, sideways: i32) {
+        if length as usize >= 16 * MOST_ROUNDS {
+            return self.long_steep(from, length, sideways);
+        }
+        let [x, y] = self.inside(from);
+        let walk = Walk::new([y, x], [length, sideways]);
+        walk.paint_steep(self.pixels, walk.end, self.width, self.color);
     }
 
-    /// Draws any line in the guard band. Its ends count from the corner of the bounds.
     #[inline(never)]
-    pub fn line(&mut self, a: &Position, b: &Position) {
-        let (is_steep, _, from, to) = along_longer_axis(*a, *b);
-        let mut walk = Walk::new(from, to);
-        if !is_steep {
-            walk.cut(self.width, self.height);
-            return paint_apart(walk, self, Walk::paint_level);
+    fn level(&mut self, from: ShortPosition, length: i32, sideways: i32) {
+        if length as usize >= 16 * MOST_ROUNDS {
+            return self.long_level(from, length, sideways);
         }
+        Walk::new(self.inside(from), [length, sideways]).paint_level(self.pixels, self.width, self.color);
+    }
+
+    /// Draws any line in the guard band.
+    #[inline(always)]
+    pub fn line(&mut self, a: ShortPosition, b: ShortPosition) {
+        let [upper, lower] = ordered(a, b);
+        self.by_longer_axis(upper, lower, Self::long_steep, Self::long_level);
+    }
+
+    #[inline(never)]
+    fn long_steep(&mut self, from: ShortPosition, length: i32, sideways: i32) {
+        let [x, y] = self.corner.to(from);
+        let mut walk = Walk::new([y, x], [length, sideways]);
         walk.cut(self.height, self.width);
-        while walk.along < walk.end {
-            let rows = (walk.end - walk.along).min((1 << 16) / self.width.max(1));
-            let Some(pixels) = self.pixels.get_mut((walk.along * self.width) as usize..) else { return };
-            let part = Walk { along: 0, end: rows, ..walk };
-            paint_apart(
-                part,
-                &mut Pen { pixels, width: self.width, height: rows, color: self.color },
-                Walk::paint_steep,
-            );
-            (walk.along, walk.across) = (walk.along + rows, walk.across + walk.slope * rows);
+        self.in_parts(walk, |part, pen| {
+            let Some(pixels) = pen.pixels.get_mut((part.along * pen.width) as usize..) else { return };
+            part.paint_steep(pixels, part.end - part.along, pen.width, pen.color);
+        });
+    }
+
+    #[inline(never)]
+    fn long_level(&mut self, from: ShortPosition, length: i32, sideways: i32) {
+        let mut walk = Walk::new(self.corner.to(from), [length, sideways]);
+        walk.cut(self.width, self.height);
+        self.in_parts(walk, |part, pen| part.paint_level(pen.pixels, pen.width, pen.color));
+    }
+
+    #[inline(always)]
+    fn in_parts(&mut self, walk: Walk, paint: impl Fn(Walk, &mut Self)) {
+        // Hiding the state keeps it in memory, so that the pixels have every register.
+        let state = &mut (walk, self);
+        black_box(&mut *state);
+        while state.0.along < state.0.end {
+            let (walk, pen) = (&mut state.0, &mut *state.1);
+            let part = Walk { end: walk.end.min(walk.along + MOST_ROUNDS as i32), ..*walk };
+            walk.along = part.end;
+            paint(part, pen);
+            keep_apart();
         }
     }
-}
-
-/// Its own function, so that the loop has every register.
-#[inline(never)]
-fn paint_apart<W: Copy>(walk: Walk, pen: &mut Pen<'_, W>, paint: impl Fn(Walk, &mut [W], i32, W)) {
-    paint(walk, pen.pixels, pen.width, pen.color);
 }
 
 /// A line with a depth at each end.
@@ -204,7 +230,7 @@ impl Line {
 
     /// The ends from the corner of `bounds`.
     #[inline(always)]
-    pub fn ends_in(&self, bounds: &Bounds) -> [Position; 2] {
+    fn ends_in(&self, bounds: &Bounds) -> [Position; 2] {
         let [[ax, ay], [bx, by]] = self.ends;
         [[ax - bounds.left * 16, ay - bounds.top * 16], [bx - bounds.left * 16, by - bounds.top * 16]]
     }
@@ -213,8 +239,8 @@ impl Line {
     #[inline(always)]
     fn each(&self, bounds: &Bounds, nudge: i32, mut plot: impl FnMut(usize, u32, u32)) {
         let ([a, b], width, height) = (self.ends_in(bounds), bounds.width() as i32, bounds.height() as i32);
-        let (is_steep, swapped, from, to) = along_longer_axis(a, b);
-        let mut walk = Walk::new([from[0], from[1] + nudge], [to[0], to[1] + nudge]);
+        let (is_steep, swapped, from, way) = along_longer_axis(a, b);
+        let mut walk = Walk::new([from[0], from[1] + nudge], way);
         if is_steep {
             walk.cut(height, width)
         } else {
@@ -225,16 +251,13 @@ impl Line {
         }
         // Per sixteenth in 16.14, cut towards zero so that it never passes the far end.
         let (near_end, far_end) = (self.depths[usize::from(swapped)], self.depths[usize::from(!swapped)]);
-        let step = ((far_end - near_end) << 14) / (to[0] - from[0]).max(1);
+        let step = ((far_end - near_end) << 14) / way[0].max(1);
         let mut depth = (near_end << 14) + step * (walk.along * 16 - from[0]);
         let (forward, sideways) = if is_steep { (width, 1) } else { (1, width) };
+        let mut across = walk.across_at(walk.along);
         for along in walk.along..walk.end {
-            plot(
-                (along * forward + (walk.across >> 16) * sideways) as usize,
-                depth as u32 >> 14,
-                walk.across as u32 & 0xffff,
-            );
-            (walk.across, depth) = (walk.across + walk.slope, depth.wrapping_add(step << 4));
+            plot((along * forward + (across >> 16) * sideways) as usize, depth as u32 >> 14, across as u32 & 0xffff);
+            (across, depth) = (across + walk.slope, depth.wrapping_add(step << 4));
         }
     }
 

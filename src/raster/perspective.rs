@@ -6,12 +6,12 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::plane::{ExactPlanes, Plane};
-use super::runs::next_visible;
+use super::runs::last_visible;
 use super::span::span;
 use super::{Painter, Position, Strip};
 use crate::math::integer::{mul_fraction, mul_unit};
 
-const LONGEST_SEGMENT: usize = 48;
+const LONGEST_SEGMENT: usize = 63;
 
 /// `65,536 / n`.
 const INVERSES: [u32; LONGEST_SEGMENT + 1] = {
@@ -27,8 +27,8 @@ const INVERSES: [u32; LONGEST_SEGMENT + 1] = {
 /// The longest segment that strays under half a pixel, by the distance to the vanishing line in eights of pixels.
 ///
 /// A segment of `n` pixels that is `d` from that line strays `n² / 4d`.
-const SEGMENTS: [u8; 144] = {
-    let mut table = [0; 144];
+const SEGMENTS: [u8; 250] = {
+    let mut table = [0; _];
     let mut eights = 0;
     while eights < table.len() {
         table[eights] = (16 * eights + 8).isqrt() as u8;
@@ -116,41 +116,34 @@ impl<const N: usize> Row<N> {
         let longest = SEGMENTS
             .get(((least >> 3) / (change.unsigned_abs() | 1)) as usize)
             .map_or(LONGEST_SEGMENT, |&length| length.into());
-        let longest = longest.min(P::RESEED_AFTER.unwrap_or(LONGEST_SEGMENT));
-        let (mut here, mut at) = ([0; N], start);
-        loop {
-            let next = self.values(at as i32, 0);
-            if at > start || at + 1 == end {
-                // The last segment ends on the run's last pixel: past it the values could be out of range.
-                let (stop, inverse) =
-                    (if at + 1 == end { end } else { at }, INVERSES[(at - start).min(LONGEST_SEGMENT)]);
-                if at == start {
-                    here = next;
-                }
-                let step = from_fn(|lane| mul_fraction(next[lane].wrapping_sub(here[lane]), inverse) << 2);
-                if painter.minifies() {
-                    self.minify(painter, start, &here, &step);
-                }
-                let lanes = from_fn(|lane| self.bases[lane].wrapping_add(here[lane] << 2));
-                let (lanes, step) = painter.seed(painter.pack(lanes), painter.pack(step));
-                let Some(run) = pixels.get_mut(start..stop) else { return };
-                match if P::OPAQUE { None } else { depths.get_mut(start..stop) } {
-                    Some(depths) => span::<W, P, N, true>(
+        let mut here = self.values(start as i32, 0);
+        while start < end {
+            // The last segment ends on the run's last pixel: past it the values could be out of range.
+            let (length, stop) =
+                if end - start > longest + 1 { (longest, start + longest) } else { (end - start - 1, end) };
+            let (next, inverse) = (self.values((start + length) as i32, 0), INVERSES[length % INVERSES.len()]);
+            let step = from_fn(|lane| mul_fraction(next[lane].wrapping_sub(here[lane]), inverse) << 2);
+            if painter.minifies() {
+                self.minify(painter, start, &here, &step);
+            }
+            let lanes = from_fn(|lane| self.bases[lane].wrapping_add(here[lane] << 2));
+            let (lanes, step) = painter.seed(painter.pack(lanes), painter.pack(step));
+            let Some(run) = pixels.get_mut(start..stop) else { return };
+            match if P::OPAQUE { None } else { depths.get_mut(start..stop) } {
+                Some(depths) => {
+                    span::<W, P, N, true>(
                         painter,
                         run,
                         depths,
                         [self.depth.at(start as i32, 0), self.depth.across],
                         lanes,
                         step,
-                    ),
-                    None if P::PAINTS_APART => painter.paint_all(run, lanes, step),
-                    None => paint_apart(run, painter, &[lanes, step]),
+                    );
                 }
-                if stop == end {
-                    return;
-                }
+                None if P::PAINTS_APART => painter.paint_all(run, lanes, step),
+                None => paint_apart(run, painter, &[lanes, step]),
             }
-            (start, here, at) = (at, next, (at + longest).min(end - 1));
+            (start, here) = (stop, next);
         }
     }
 
@@ -180,29 +173,25 @@ impl<W> Strip<'_, W> {
     /// Colours the triangle that was last prepared, with perspective. An opaque one is coloured only where it shows.
     #[inline(never)]
     pub fn perspective<P: Painter<W, N>, const N: usize>(&mut self, mut painter: P, triangle: &Perspective<'_, N>) {
-        let rows = self.setup.walk();
-        let (coverage, stride) = (&self.setup.coverage, self.setup.coverage.stride);
-        let origin = [triangle.origin[0] - coverage.bounds.left, triangle.origin[1] - coverage.bounds.top];
-        let from_first = |plane: Plane| Plane { start: plane.at(0, rows.start as i32), ..plane };
+        self.setup.walk();
+        let (setup, along_rows) = (&self.setup, self.setup.along_rows(triangle.origin));
         let mut row = Row {
-            nearness: from_first(triangle.nearness.in_strip(origin, stride)),
+            nearness: along_rows(triangle.nearness),
             down: 0,
-            planes: from_fn(|lane| from_first(triangle.varyings[lane].plane.in_strip(origin, stride))),
+            planes: from_fn(|lane| along_rows(&triangle.varyings[lane].plane)),
             bases: from_fn(|lane| triangle.varyings[lane].base),
-            depth: from_first(self.setup.depth),
-            stride,
+            depth: setup.along_rows(setup.weights.origin())(&setup.depth),
+            stride: setup.coverage.stride,
         };
-        for &[start, end] in coverage.spans.get(rows).unwrap_or_default() {
-            let mut span = start..end;
-            while !span.is_empty() {
-                let run = match P::OPAQUE && !self.depths.is_empty() {
-                    true => next_visible(self.depths, &row.depth, &mut span),
-                    false => core::mem::take(&mut span),
-                };
-                if run.is_empty() {
-                    break;
+        let (pixels, depths) = (&mut *self.pixels, &mut *self.depths);
+        for &[start, end] in setup.spans() {
+            let mut span = usize::from(start)..usize::from(end);
+            if P::OPAQUE {
+                while let Some(run) = last_visible(depths, &row.depth, &mut span) {
+                    row.paint(&mut painter, pixels, &mut [], run);
                 }
-                row.paint(&mut painter, self.pixels, self.depths, run);
+            } else if !span.is_empty() {
+                row.paint(&mut painter, pixels, depths, span);
             }
             row.depth.start = row.depth.at(0, 1);
             row.nearness.start = row.nearness.at(0, 1);

@@ -4,7 +4,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{MAX_SIDE, Position, wide_area};
+use super::{MAX_SIDE, Position, ShortPosition, area_between, keep_apart, wide_area};
 use crate::math::Scaled;
 
 /// A value at some pixel, and its change per pixel to the right and downwards.
@@ -28,84 +28,134 @@ impl Plane {
     pub const fn at(&self, columns: i32, rows: i32) -> i32 {
         self.start.wrapping_add(sum_of_products(self.across, columns, self.down, rows))
     }
-
-    /// The plane restated for a strip: at an index `i` of its row `n` it is `start + across * i + down * n`.
-    ///
-    /// The plane starts at `place` from the strip's first pixel, in the steps of the plane.
-    #[inline(always)]
-    pub const fn in_strip(&self, [x, y]: [i32; 2], stride: i32) -> Self {
-        let start = self.start.wrapping_sub(sum_of_products(self.across, x, self.down, y));
-        Self { start, across: self.across, down: self.down.wrapping_sub(self.across.wrapping_mul(stride)) }
-    }
-
-    /// From steps of a sixteenth to steps of a pixel.
-    #[inline(always)]
-    pub const fn per_pixel(&self) -> Self {
-        Self { start: self.start, across: self.across << 4, down: self.down << 4 }
-    }
 }
 
-/// A triangle's sides over its area, from which follow the gradients of any value across it.
+/// The shares of a face's second and third corners in any value across it, from which its plane follows.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub struct Weights {
-    /// For a small triangle, in 16.16; else not yet divided.
-    sides: [i32; 4],
+    /// Counter-clockwise. A triangle's last is its first again.
+    pub corners: [ShortPosition; 4],
+    /// In 16.16, from the [`origin`](Self::origin). For a large triangle the gradients are not yet divided by the area.
+    shares: [Plane; 2],
+    /// From the first corner.
+    to_fourth: [i32; 2],
     /// Zero for a small triangle; else `2^(16 + bits) / area`, from 2^15 to 2^16.
     inverse: u32,
     bits: u32,
 }
 
 impl Weights {
+    /// The pixel at which the planes start.
     #[inline(always)]
-    const fn sides([a, b, c]: &[Position; 3]) -> [i32; 4] {
-        [a[1] - c[1], c[0] - a[0], b[1] - a[1], a[0] - b[0]]
+    pub const fn origin(&self) -> [i32; 2] {
+        let [x, y] = self.corners[0].position();
+        [x >> 4, y >> 4]
     }
 
-    /// For a counter-clockwise triangle in the guard band.
-    ///
-    /// A value is then off by less than 3; or in a small triangle by about 1/1000 of its range, and 1/128 at worst.
     #[inline(always)]
-    pub fn set(&mut self, corners: &[Position; 3]) {
-        let sides @ [a, b, c, d] = Self::sides(corners);
-        let area = (b * c - a * d) as u32;
-        if ((a + 256) | (b + 256) | (c + 256) | (d + 256)) as u32 >> 9 == 0 {
-            // A side times this is below 2^31. The least areas count for more, which only makes their gradients gentler.
-            let inverse = ((1 << 24) / ((area & 0x3_ffff) + 1).max(3)) as i32;
-            let weight = |side: i32| (side * inverse + 128) >> 8;
-            (self.sides, self.inverse) = ([weight(a), weight(b), weight(c), weight(d)], 0);
-        } else {
-            self.sides = sides;
-            self.set_large(area);
+    pub fn is_quad(&self) -> bool {
+        self.corners[3] != self.corners[0]
+    }
+
+    #[inline(always)]
+    pub fn drop_fourth(&mut self) {
+        self.corners[3] = self.corners[0];
+    }
+
+    /// Takes the first three corners, once the fourth is set.
+    ///
+    /// A value is then off by less than 3; or in a triangle of under 64 pixels each way, by 1/300 of its range at worst.
+    #[inline(never)]
+    pub fn set(&mut self, a: ShortPosition, b: ShortPosition, c: ShortPosition) {
+        [self.corners[0], self.corners[1], self.corners[2]] = [a, b, c];
+        self.to_fourth = a.to(self.corners[3]);
+        let is_within = |reach: u32| {
+            let offset = |to: ShortPosition| to.0.wrapping_sub(a.0).wrapping_add(reach * 0x1_0001);
+            (offset(b) | offset(c)) & !((2 * reach - 1) * 0x1_0001) == 0
+        };
+        let (first, second) = (a.to(b), a.to(c));
+        let mut area = area_between(first, second) as u32;
+        if !is_within(1024) || area.wrapping_sub(128) >> 18 != 0 {
+            core::hint::cold_path();
+            if !is_within(32) {
+                return self.set_large();
+            }
+            // A speck's gradients are made gentler than they are, which cannot show.
+            area = 128;
         }
+        // A side times this is below 2^31.
+        let inverse = (((1 << 28) - 1) / area) as i32;
+        let [x, y] = self.origin_offset();
+        for (share, [across, down]) in self.shares.iter_mut().zip([[-second[1], second[0]], [first[1], -first[0]]]) {
+            let (across, down) = ((across * inverse) >> 8, (down * inverse) >> 8);
+            *share = Plane { start: (across * x + down * y) >> 4, across, down };
+        }
+        self.inverse = 0;
+    }
+
+    /// From the first corner, in sixteenths.
+    #[inline(always)]
+    fn origin_offset(&self) -> [i32; 2] {
+        let [x, y] = self.corners[0].position();
+        [-(x & 15), -(y & 15)]
     }
 
     #[inline(never)]
-    fn set_large(&mut self, area: u32) {
-        let zeros = area.max(2).leading_zeros();
-        (self.inverse, self.bits) = (i32::MAX as u32 / ((area.max(2) << zeros) >> 16 | 1 << 15), 31 - zeros);
+    fn set_large(&mut self) {
+        let [a, b, c, _] = self.corners;
+        let (first, second) = (a.to(b), a.to(c));
+        let area = (area_between(first, second) as u32).max(2);
+        let zeros = area.leading_zeros();
+        (self.inverse, self.bits) = (i32::MAX as u32 / ((area << zeros) >> 16 | 1 << 15), 31 - zeros);
+        self.shares[0] = Plane { start: 0, across: -second[1], down: second[0] };
+        self.shares[1] = Plane { start: 0, across: first[1], down: -first[0] };
     }
 
-    /// The plane through a 16-bit value at each corner: in 16.16, per sixteenth, from the first corner.
+    /// The plane through a 16-bit value at each corner, in 16.16.
     #[inline(always)]
     pub fn plane(&self, [first, second, third]: [i32; 3]) -> Plane {
-        // For a large triangle this is twice an area in a box of 2^15 by 2^16, so it fits.
-        let sum = |axis: usize| sum_of_products(self.sides[axis], second - first, self.sides[axis + 2], third - first);
-        let (mut across, mut down) = (sum(0), sum(1));
+        let ([b, c], [to_b, to_c]) = (&self.shares, [second - first, third - first]);
+        // For a large triangle these are twice an area in a box of 2^15 by 2^16, so they fit.
+        let mut plane = Plane {
+            start: sum_of_products(b.start, to_b, c.start, to_c).wrapping_add(first << 16),
+            across: sum_of_products(b.across, to_b, c.across, to_c),
+            down: sum_of_products(b.down, to_b, c.down, to_c),
+        };
         if self.inverse != 0 {
-            (across, down) = over_area(across, down, self.inverse, self.bits);
+            core::hint::cold_path();
+            let mut large = plane;
+            self.divide(&mut large);
+            plane = large;
         }
-        Plane { start: first << 16, across, down }
+        plane
     }
-}
 
-#[inline(never)]
-fn over_area(across: i32, down: i32, inverse: u32, bits: u32) -> (i32, i32) {
-    let divide = |sum: i32| {
-        let (whole, fraction) = (sum >> (bits & 31), (sum as u32).wrapping_shl(bits.wrapping_neg()) >> 16);
-        whole.wrapping_mul(inverse as i32).wrapping_add(((fraction * inverse) >> 16) as i32)
-    };
-    (divide(across), divide(down))
+    #[inline(never)]
+    fn divide(&self, plane: &mut Plane) {
+        let over_area = |sum: i32| {
+            let (whole, fraction) =
+                (sum >> (self.bits & 31), (sum as u32).wrapping_shl(self.bits.wrapping_neg()) >> 16);
+            whole.wrapping_mul(self.inverse as i32).wrapping_add(((fraction * self.inverse) >> 16) as i32)
+        };
+        let ([x, y], across, down) = (self.origin_offset(), over_area(plane.across), over_area(plane.down));
+        *plane = Plane { start: Plane { across, down, ..*plane }.at(x, y), across: across << 4, down: down << 4 };
+    }
+
+    /// Whether a plane from `first` gives the fourth corner its value, within `slack` and half a pixel's change.
+    #[inline(always)]
+    pub fn fits(&self, plane: &Plane, first: i32, fourth: i32, slack: u32) -> bool {
+        let (across, down) = (plane.across >> 4, plane.down >> 4);
+        let predicted = first + (sum_of_products(across, self.to_fourth[0], down, self.to_fourth[1]) >> 16);
+        let size = |signed: i32| (signed ^ (signed >> 31)) as u32;
+        let error = size(predicted - fourth);
+        if error <= 2 + slack {
+            return true;
+        }
+        keep_apart();
+        // Near the ends of the range there is too little to spare before a value wraps.
+        error <= 2 + slack + ((size(across) + size(down)) >> 13) && ((predicted - 128) as u32) < 0xff00
+    }
 }
 
 /// Planes through 31-bit values, for a triangle of any size: slower than [`Weights`], and good to about 24 bits.
@@ -124,11 +174,11 @@ impl ExactPlanes {
     }
 
     #[inline(never)]
-    pub fn new(corners: &[Position; 3]) -> Self {
-        let (a, origin) = (corners[0], Self::origin(corners[0]));
+    pub fn new(corners @ &[a, b, c]: &[Position; 3]) -> Self {
+        let origin = Self::origin(a);
         Self {
             origin,
-            sides: Weights::sides(corners).map(i64::from),
+            sides: [a[1] - c[1], c[0] - a[0], b[1] - a[1], a[0] - b[0]].map(i64::from),
             to_origin: [0, 1].map(|axis| Scaled::new(origin[axis] * 16 - a[axis], -4)),
             per_pixel: Scaled::wide(wide_area(corners)).inverse().shifted(4),
         }

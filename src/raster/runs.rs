@@ -3,50 +3,48 @@
 use core::hint::black_box;
 use core::ops::Range;
 
+use super::keep_apart;
 use super::plane::Plane;
+use super::unroll::{count_down, take_last};
 
-/// How many of `depths` in a row hide a span, or with `NEARER` are hidden by it and so take its depth.
+/// Goes back from the end of `depths` while they hide a span, or with `NEARER` are hidden by it and so take its depth.
+/// Returns how many are left. `depth` is the span's just past the end.
 #[inline(never)]
-fn run_length<const NEARER: bool>(depths: &mut [u16], mut depth: i32, step: i32) -> usize {
-    let mut goes_on = |stored: &mut u16| {
-        let whole = depth as u32 >> 16;
-        let goes_on = (whole > u32::from(*stored)) == NEARER;
-        if NEARER && goes_on {
-            *stored = whole as u16;
-        }
-        depth = depth.wrapping_add(step);
-        goes_on
-    };
-    // Addresses count the pixels, so that the loop needs no register for that.
-    let first = depths.as_ptr().addr();
-    let length_to = |stored: &u16| (core::ptr::from_ref(stored).addr() - first) / 2;
-    let (eights, rest) = depths.as_chunks_mut::<8>();
-    for eight in eights {
-        for stored in eight {
-            if !goes_on(stored) {
+fn go_back<const NEARER: bool>(mut depths: &mut [u16], mut depth: i32, step: i32) -> usize {
+    // Hiding what is left keeps it in memory, so that the pixels have every register.
+    black_box(&mut depths);
+    while let Some((part, last)) = take_last(&mut depths) {
+        count_down!(index from last => {
+            depth = depth.wrapping_sub(step);
+            let whole = depth as u32 >> 16;
+            if (whole > u32::from(part[index])) != NEARER {
                 core::hint::cold_path();
-                return black_box(length_to(stored));
+                keep_apart();
+                return depths.len() + index + 1;
             }
-        }
+            if NEARER {
+                part[index] = whole as u16;
+            }
+        });
+        keep_apart();
     }
-    for stored in rest {
-        if !goes_on(stored) {
-            return length_to(stored);
-        }
-    }
-    depths.len()
+    0
 }
 
-/// The next run of `span` that is in front, which takes its depths. `span` is left with what follows.
-#[inline(never)]
-pub fn next_visible(depths: &mut [u16], depth: &Plane, span: &mut Range<usize>) -> Range<usize> {
-    loop {
-        let Some(rest) = depths.get_mut(span.clone()).filter(|rest| !rest.is_empty()) else { return 0..0 };
-        let (start, here) = (span.start, depth.at(span.start as i32, 0));
-        if here as u32 >> 16 > u32::from(rest[0]) {
-            span.start += run_length::<true>(rest, here, depth.across);
-            return start..span.start;
+/// The last run of `span` that is in front, which takes its depths. `span` is left with what comes before.
+///
+/// Without depths, that is all of it.
+#[inline(always)]
+pub fn last_visible(depths: &mut [u16], depth: &Plane, span: &mut Range<usize>) -> Option<Range<usize>> {
+    let (start, mut end) = (span.start, span.end);
+    while start < end {
+        let Some(rest) = depths.get_mut(..end) else { return Some(core::mem::take(span)) };
+        let (rest, past) = (&mut rest[start..], depth.at(end as i32, 0));
+        if past.wrapping_sub(depth.across) as u32 >> 16 > u32::from(rest[rest.len() - 1]) {
+            span.end = start + go_back::<true>(rest, past, depth.across);
+            return Some(span.end..end);
         }
-        span.start += run_length::<false>(rest, here, depth.across);
+        end = start + go_back::<false>(rest, past, depth.across);
     }
+    None
 }

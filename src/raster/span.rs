@@ -1,13 +1,14 @@
 //! The span loop, and the seam between coverage and colour.
 
 use core::array::from_fn;
-use core::ops::Range;
+use core::cell::Cell;
+use core::hint::black_box;
 
 use bytemuck::Pod;
 
 use super::plane::Plane;
-use super::runs::next_visible;
-use super::{Strip, fill};
+use super::unroll::{MOST_ROUNDS, count_down, take_last};
+use super::{Setup, Span, Strip, fill, keep_apart};
 
 /// Colours pixels from `N` values that vary across a triangle. A value is 16 bits with 16 more after the point.
 ///
@@ -15,9 +16,8 @@ use super::{Strip, fill};
 pub trait Painter<W, const N: usize>: Copy {
     /// Whether [`paint`](Self::paint) always hides what is behind, so that depth can be settled first.
     const OPAQUE: bool = true;
-    /// After how many pixels the lanes must be seeded afresh, if they drift.
-    const RESEED_AFTER: Option<usize> = None;
-
+    /// Whether [`paint`](Self::paint) is so few instructions that sixteen copies of it pay.
+    const IS_BRIEF: bool = false;
     /// Whether [`paint_all`](Self::paint_all) is a call to a function of its own.
     const PAINTS_APART: bool = false;
 
@@ -61,6 +61,8 @@ pub trait Painter<W, const N: usize>: Copy {
 pub struct Solid<W>(pub W);
 
 impl<W: Pod + Into<u32>> Painter<W, 0> for Solid<W> {
+    const IS_BRIEF: bool = true;
+
     #[inline(always)]
     fn paint(&self, _: &[i32; 0], pixel: &mut W) -> bool {
         *pixel = self.0;
@@ -73,7 +75,27 @@ impl<W: Pod + Into<u32>> Painter<W, 0> for Solid<W> {
     }
 }
 
-/// The span loop. `depth` is 16.16 with its step; greater is nearer, and a tie goes to what was there first.
+/// Colours a pixel if it is in front. `depth` is 16.16; greater is nearer, and a tie goes to what was there first.
+#[inline(always)]
+fn paint_tested<W, P: Painter<W, N>, const N: usize>(
+    painter: &P,
+    pixel: &mut W,
+    stored: &mut u16,
+    depth: i32,
+    lanes: &[i32; N],
+) {
+    let whole = depth as u32 >> 16;
+    if whole <= u32::from(*stored) {
+        core::hint::cold_path();
+    } else if P::OPAQUE {
+        *stored = whole as u16;
+        painter.paint(lanes, pixel);
+    } else if painter.paint(lanes, pixel) {
+        *stored = whole as u16;
+    }
+}
+
+/// The span loop, from left to right. `depth` comes with its step.
 #[inline(always)]
 pub fn span<W, P: Painter<W, N>, const N: usize, const TESTED: bool>(
     painter: &P,
@@ -86,46 +108,51 @@ pub fn span<W, P: Painter<W, N>, const N: usize, const TESTED: bool>(
     // No closure: with a large painter it is not inlined, and the lanes then stay in memory.
     if TESTED {
         for (pixel, stored) in pixels.iter_mut().zip(depths) {
-            let whole = depth as u32 >> 16;
-            if whole <= u32::from(*stored) {
-                core::hint::cold_path();
-            } else if P::OPAQUE {
-                *stored = whole as u16;
-                painter.paint(&lanes, pixel);
-            } else if painter.paint(&lanes, pixel) {
-                *stored = whole as u16;
-            }
+            paint_tested(painter, pixel, stored, depth, &lanes);
             depth = depth.wrapping_add(depth_step);
-            advance(&mut lanes, &step);
+            advance(&mut lanes, &step, 1);
         }
     } else {
         for pixel in pixels {
             painter.paint(&lanes, pixel);
-            advance(&mut lanes, &step);
+            advance(&mut lanes, &step, 1);
         }
     }
 }
 
+/// Colours a run that is not depth-tested, for a painter that [is brief](Painter::IS_BRIEF).
 #[inline(always)]
-fn advance<const N: usize>(lanes: &mut [i32; N], step: &[i32; N]) {
-    *lanes = from_fn(|lane| lanes[lane].wrapping_add(step[lane]));
+pub fn unrolled_span<W, P: Painter<W, N>, const N: usize>(
+    painter: &P,
+    pixels: &mut [W],
+    mut lanes: [i32; N],
+    step: [i32; N],
+) {
+    advance(&mut lanes, &step, pixels.len() as i32);
+    // Hiding what is left keeps it in memory, so that the pixels have every register.
+    let mut left = pixels;
+    black_box(&mut left);
+    while let Some((part, last)) = take_last(&mut left) {
+        count_down!(index from last => {
+            advance(&mut lanes, &step, -1);
+            painter.paint(&lanes, &mut part[index]);
+        });
+        keep_apart();
+    }
+}
+
+#[inline(always)]
+fn advance<const N: usize>(lanes: &mut [i32; N], step: &[i32; N], times: i32) {
+    *lanes = from_fn(|lane| lanes[lane].wrapping_add(step[lane].wrapping_mul(times)));
 }
 
 impl<W> Strip<'_, W> {
     /// Colours the face that was last prepared, with values that are interpolated straight across the screen.
     ///
-    /// `value` takes a lane and a corner. If the fourth corner does not fit, it is left out of the face.
+    /// `values` gives a lane at each corner. If the fourth corner does not fit, it is left out of the face.
     #[inline(always)]
-    pub fn affine<P: Painter<W, N>, const N: usize>(&mut self, mut painter: P, value: impl Fn(usize, usize) -> i32) {
-        let setup = &mut *self.setup;
-        let [x, y] = setup.corners[0];
-        let near: [Plane; N] = from_fn(|lane| {
-            let plane = setup.weights.plane([value(lane, 0), value(lane, 1), value(lane, 2)]);
-            if setup.is_quad && !setup.fits(&plane, value(lane, 3), P::SLACK[lane], 8) {
-                setup.is_quad = false;
-            }
-            Plane { start: plane.at(-(x & 15), -(y & 15)), ..plane }.per_pixel()
-        });
+    pub fn affine<P: Painter<W, N>, const N: usize>(&mut self, mut painter: P, values: impl Fn(usize) -> [i32; 4]) {
+        let near: [Plane; N] = from_fn(|lane| self.setup.fitted_plane(values(lane), P::SLACK[lane]));
         let (across, down) = (from_fn(|lane| near[lane].across), from_fn(|lane| near[lane].down));
         if painter.minifies() {
             painter.minify(&across, &down);
@@ -133,79 +160,105 @@ impl<W> Strip<'_, W> {
         // Packing loses bits, so it comes before the planes are moved far from the triangle.
         let (start, across, down) =
             (painter.pack(from_fn(|lane| near[lane].start)), painter.pack(across), painter.pack(down));
-        let packed = |lane: usize| Plane { start: start[lane], across: across[lane], down: down[lane] };
-        let planes = from_fn(|lane| packed(lane).in_strip([x >> 4, y >> 4], setup.coverage.stride));
-        let rows = setup.walk();
-        self.paint_rows(&painter, rows, &planes);
+        let planes = from_fn(|lane| Plane { start: start[lane], across: across[lane], down: down[lane] });
+        self.setup.walk();
+        self.paint_rows(painter, &planes);
     }
 
-    /// Colours the spans of some rows, from planes in the strip.
+    /// Colours the spans of the last walk, from planes that start where its depths do.
     #[inline(always)]
-    pub fn paint_rows<P: Painter<W, N>, const N: usize>(
-        &mut self,
-        painter: &P,
-        rows: Range<usize>,
-        planes: &[Plane; N],
-    ) {
+    pub fn paint_rows<P: Painter<W, N>, const N: usize>(&mut self, painter: P, planes: &[Plane; N]) {
         if self.depths.is_empty() {
-            paint_spans::<W, P, N, false>(self, rows.start, rows.end, &(painter, planes));
+            self.paint_spans::<P, N, false>(planes, &painter);
+        } else if P::IS_BRIEF {
+            self.paint_unrolled(planes, &painter);
         } else {
-            paint_spans::<W, P, N, true>(self, rows.start, rows.end, &(painter, planes));
+            self.paint_spans::<P, N, true>(planes, &painter);
         }
     }
-}
 
-#[inline(never)]
-fn paint_spans<W, P: Painter<W, N>, const N: usize, const TESTED: bool>(
-    strip: &mut Strip<'_, W>,
-    first: usize,
-    end: usize,
-    &(&painter, planes): &(&P, &[Plane; N]),
-) {
-    let (Some(spans), pixels, depths) =
-        (strip.setup.coverage.spans.get(first..end), &mut *strip.pixels, &mut *strip.depths)
-    else {
-        return;
-    };
-    let from_first = |plane: &Plane| Plane { start: plane.at(0, first as i32), ..*plane };
-    let (mut depth, mut planes): (_, [Plane; N]) =
-        (from_first(&strip.setup.depth), from_fn(|lane| from_first(&planes[lane])));
-    let Some(depths) = depths.get_mut(..if TESTED { pixels.len() } else { 0 }) else { return };
-    for &[mut start, end] in spans {
-        while start < end && end <= pixels.len() {
-            let stop = P::RESEED_AFTER.map_or(end, |pixels| end.min(start + pixels));
-            let at = |plane: &Plane| plane.at(start as i32, 0);
-            let (lanes, step) = painter.seed(from_fn(|lane| at(&planes[lane])), from_fn(|lane| planes[lane].across));
-            if TESTED && N == 0 && P::OPAQUE && stop - start >= LONG_SPAN {
-                core::hint::cold_path();
-                paint_long::<W, P, N>(&{ painter }, pixels, depths, &{ depth }, start..stop);
-            } else if TESTED {
-                let depth = [at(&depth), depth.across];
-                span::<W, P, N, true>(&painter, &mut pixels[start..stop], &mut depths[start..stop], depth, lanes, step);
-            } else {
-                painter.paint_all(&mut pixels[start..stop], lanes, step);
+    #[inline(never)]
+    fn paint_spans<P: Painter<W, N>, const N: usize, const TESTED: bool>(&mut self, planes: &[Plane; N], &painter: &P) {
+        let Some(depths) = self.depths.get_mut(..if TESTED { self.pixels.len() } else { 0 }) else { return };
+        let (Some(mut rows), pixels) = (Rows::new(&mut self.setup, planes), &mut *self.pixels) else { return };
+        while let Some([start, end]) = rows.spans.next().map(Cell::get) {
+            let (start, end) = (usize::from(start), usize::from(end));
+            if start < end && end <= pixels.len() {
+                let ((lanes, step), run) = (seed(&painter, &rows.planes, start), &mut pixels[start..end]);
+                if TESTED {
+                    let depth = [rows.depth.at(start as i32, 0), rows.depth.across];
+                    span::<W, P, N, true>(&painter, run, &mut depths[start..end], depth, lanes, step);
+                } else {
+                    painter.paint_all(run, lanes, step);
+                }
             }
-            start = stop;
+            rows.descend(1);
         }
-        depth.start = depth.at(0, 1);
-        for plane in &mut planes {
-            plane.start = plane.at(0, 1);
+    }
+
+    /// Tests and colours up to [`MOST_ROUNDS`] pixels at a time.
+    #[inline(never)]
+    fn paint_unrolled<P: Painter<W, N>, const N: usize>(&mut self, planes: &[Plane; N], &painter: &P) {
+        let Some(depths) = self.depths.get_mut(..self.pixels.len()) else { return };
+        let (Some(mut rows), pixels) = (Rows::new(&mut self.setup, planes), &mut *self.pixels) else { return };
+        // Hiding the rows keeps them in memory, so that the pixels have every register.
+        black_box(&mut rows);
+        loop {
+            keep_apart();
+            let unread = rows.spans.clone();
+            let Some(span) = rows.spans.next() else { return };
+            let (mut start, end) = (usize::from(span.get()[0]), usize::from(span.get()[1]));
+            let (depth, planes, mut last) = (rows.depth, rows.planes, end.wrapping_sub(start + 1));
+            rows.descend(1);
+            if last >= MOST_ROUNDS {
+                if end <= start {
+                    continue;
+                }
+                core::hint::cold_path();
+                let middle = (end - MOST_ROUNDS) as u16;
+                span.set([start as u16, middle]);
+                (start, last, rows.spans) = (middle.into(), MOST_ROUNDS - 1, unread);
+                rows.descend(-1);
+            }
+            if start + last >= pixels.len() {
+                return;
+            }
+            let (pixels, depths) = (&mut pixels[start..], &mut depths[start..]);
+            let ((mut lanes, step), mut here) = (seed(&painter, &planes, end), depth.at(end as i32, 0));
+            count_down!(index from last => {
+                here = here.wrapping_sub(depth.across);
+                advance(&mut lanes, &step, -1);
+                paint_tested(&painter, &mut pixels[index], &mut depths[index], here, &lanes);
+            });
         }
     }
 }
 
-/// From this length on, a span of one colour is quicker to test first and then fill.
-const LONG_SPAN: usize = 28;
+#[inline(always)]
+fn seed<W, P: Painter<W, N>, const N: usize>(painter: &P, planes: &[Plane; N], index: usize) -> ([i32; N], [i32; N]) {
+    painter.seed(from_fn(|lane| planes[lane].at(index as i32, 0)), from_fn(|lane| planes[lane].across))
+}
 
-#[inline(never)]
-fn paint_long<W, P: Painter<W, N>, const N: usize>(
-    painter: &P,
-    pixels: &mut [W],
-    depths: &mut [u16],
-    depth: &Plane,
-    mut span: Range<usize>,
-) {
-    while let Some(run @ [_, ..]) = pixels.get_mut(next_visible(depths, depth, &mut span)) {
-        painter.paint_all(run, [0; N], [0; N]);
+/// The rows of a face that are still to be coloured.
+struct Rows<'r, const N: usize> {
+    spans: core::slice::Iter<'r, Cell<Span>>,
+    depth: Plane,
+    planes: [Plane; N],
+}
+
+impl<'r, const N: usize> Rows<'r, N> {
+    #[inline(always)]
+    fn new(setup: &'r mut Setup<'_>, planes: &[Plane; N]) -> Option<Self> {
+        let (along_rows, rows) = (setup.along_rows(setup.weights.origin()), setup.rows.clone());
+        let spans = Cell::from_mut(setup.coverage.spans.get_mut(..rows.end)?.get_mut(rows.start..)?);
+        let (depth, planes) = (along_rows(&setup.depth), from_fn(|lane| along_rows(&planes[lane])));
+        Some(Self { spans: spans.as_slice_of_cells().iter(), depth, planes })
+    }
+
+    /// Moves the planes down by some rows.
+    #[inline(always)]
+    fn descend(&mut self, rows: i32) {
+        self.depth.start = self.depth.at(0, rows);
+        self.planes.iter_mut().for_each(|plane| plane.start = plane.at(0, rows));
     }
 }

@@ -24,7 +24,6 @@ impl<F, P> Blended<F, P> {
 impl<F: PixelFormat, P: Painter<F::Word, N>, const N: usize> Painter<F::Word, N> for Blended<F, P> {
     const OPAQUE: bool = false;
     const SLACK: [u32; N] = P::SLACK;
-    const RESEED_AFTER: Option<usize> = P::RESEED_AFTER;
 
     #[inline(always)]
     fn pack(&self, values: [i32; N]) -> [i32; N] {

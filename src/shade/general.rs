@@ -11,7 +11,8 @@ use super::textured::{Kind, Source};
 use super::{Effect, Surface, TEXELS};
 use crate::color::{PixelFormat, Rgb, channels};
 use crate::frame::Batch;
-use crate::geometry::faces::{Corner, Straightness};
+use crate::geometry::corners::Corner;
+use crate::geometry::faces::Straightness;
 use crate::raster::{Painter, Strip};
 
 /// How many values there are with texture coordinates and a lit colour, then with a distance, then with a highlight.
@@ -155,6 +156,7 @@ pub struct PerVertex<K, const BLENDED: bool>(PhantomData<K>);
 
 impl<F: PixelFormat, K: Kind, const BLENDED: bool, const N: usize> Effect<F, N> for PerVertex<K, BLENDED> {
     const STRAIGHTNESS: Straightness = TEXELS;
+    const TEXTURE_LANES: usize = 2;
     const UNIFORM_WORDS: usize = if N > DISTANCE { size_of::<Haze>() / 4 } else { 0 };
 
     fn uniforms(surface: &Surface<'_>, words: &mut [u32]) {

@@ -8,7 +8,8 @@ use super::plain::{Table, shade_value, table_words, write_shades};
 use super::{Effect, Surface};
 use crate::color::{PixelFormat, channels};
 use crate::frame::Batch;
-use crate::geometry::faces::{Corner, Straightness};
+use crate::geometry::corners::Corner;
+use crate::geometry::faces::Straightness;
 use crate::math::integer::{cross, dot, normalize};
 use crate::raster::{Painter, Strip, keep_apart};
 
@@ -58,7 +59,7 @@ impl<F: PixelFormat> Effect<F, 2> for Glints {
     #[inline(always)]
     fn draw(batch: &Batch<'_>, strip: &mut Strip<'_, F::Word>) {
         let Some(tables) = batch.uniforms::<[[F::Word; 64]; 2]>() else { return };
-        batch.each(strip, |strip, face| match face.four_values(1) {
+        batch.each(strip, |strip, face| match face.values(1) {
             [a, b, c, d] if (a | b | c | d) < 1024 && !face.has_perspective() => {
                 face.fill_affine(strip, Table(&tables[0]))
             }
@@ -263,11 +264,10 @@ impl<F: PixelFormat> Effect<F, 4> for Phong {
         let Some(glints) = rest.first_chunk() else { return };
         let painter = Shining::<F> { shades, glints, scale };
         batch.each(strip, |strip, face| {
-            let c = face.four_values(3);
+            let c = face.values(3);
             let is_matt = c[0] & c[1] & c[2] & c[3] & i32::from(BEYOND) != 0 || (c[0] | c[1] | c[2] | c[3]) < 0x8000;
             let limit = if is_matt { VERY_CURVED } else { CURVED };
-            let is_curved =
-                strays(c, limit) || strays(face.four_values(1), limit) || strays(face.four_values(2), limit);
+            let is_curved = strays(c, limit) || strays(face.values(1), limit) || strays(face.values(2), limit);
             if is_matt && !is_curved {
                 face.fill(strip, Table(shades));
             } else if is_curved || face.has_perspective() {

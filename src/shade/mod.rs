@@ -23,14 +23,13 @@ pub use surface::{Custom, Surface};
 
 use crate::color::PixelFormat;
 use crate::frame::record::values::{INTERPOLATION, Interpolation};
-use crate::frame::{Batch, Draw, Job};
+use crate::frame::{Batch, Draw, FACE_WORDS, Job};
 use crate::geometry::Vertices;
-use crate::geometry::faces::{Candidate, Corner, Straightness, vertex};
+use crate::geometry::corners::Corner;
+use crate::geometry::faces::{Candidate, Straightness, vertex};
 use crate::raster::{Place, Strip};
 
-/// A recorded vertex starts with x, y and depth.
-pub const PLACE_HALVES: usize = 3;
-/// The most values that follow.
+/// The most values of a recorded vertex.
 pub const MAX_VALUES: usize = 12;
 
 /// For shades: an error of up to a thirtieth of the difference between corners does not show.
@@ -41,6 +40,8 @@ pub const TEXELS: Straightness = Straightness { never: 64, counted: 64 };
 /// A way to colour triangles, with `N` values at each vertex.
 pub trait Effect<F: PixelFormat, const N: usize> {
     const STRAIGHTNESS: Straightness = SHADES;
+    /// How many of the first values are texture coordinates, which may stray past their range without harm.
+    const TEXTURE_LANES: usize = 0;
     /// The size of what [`uniforms`](Self::uniforms) writes: at most 128.
     const UNIFORM_WORDS: usize = 0;
     /// Whether [`face`](Self::face) is recorded.
@@ -65,14 +66,14 @@ pub trait Effect<F: PixelFormat, const N: usize> {
 
     /// Writes each corner's place and values. An effect may have a quicker way to the same result.
     #[inline(always)]
-    fn corners(surface: &Surface<'_>, vertices: &Vertices, corners: &[Corner], halves: &mut [u16]) {
-        write_corners(vertices, corners, halves, |corner| Self::corner(surface, corner));
+    fn corners(surface: &Surface<'_>, vertices: &Vertices, corners: &[Corner], words: &mut [u32]) {
+        write_corners(vertices, corners, words, |corner| Self::corner(surface, corner));
     }
 
-    /// Writes each face's word. An effect may have a quicker way to the same result.
+    /// Writes each face and its word. An effect may have a quicker way to the same result.
     #[inline(always)]
-    fn faces(surface: &Surface<'_>, faces: &[Candidate], shades: &mut [u32]) {
-        faces.iter().zip(shades).for_each(|(face, shade)| *shade = Self::face(surface, face.triangle));
+    fn faces(surface: &Surface<'_>, faces: &[Candidate], words: &mut [u32]) {
+        write_faces(faces, words, Self::SHADES_FACES.then_some(|triangle| Self::face(surface, triangle)));
     }
 
     fn draw(batch: &Batch<'_>, strip: &mut Strip<'_, F::Word>);
@@ -81,31 +82,33 @@ pub trait Effect<F: PixelFormat, const N: usize> {
 /// An [`Effect`] as a value, so that the recorder is compiled once and unused effects are not linked.
 pub struct Program<F: PixelFormat> {
     pub values: usize,
+    pub texture_lanes: usize,
     pub interpolation: Option<&'static Interpolation>,
     pub straightness: fn(&Surface<'_>) -> Straightness,
     pub takes_quads: bool,
     pub uniform_words: usize,
     pub uniforms: fn(&Surface<'_>, &mut [u32]),
     /// Writes each corner's place and values.
-    pub corners: fn(&Surface<'_>, &Vertices, &[Corner], &mut [u16]),
-    pub faces: Option<ShadeFaces>,
+    pub corners: fn(&Surface<'_>, &Vertices, &[Corner], &mut [u32]),
+    pub face_words: usize,
+    pub faces: fn(&Surface<'_>, &[Candidate], &mut [u32]),
     pub draw: Draw<F>,
 }
-
-type ShadeFaces = fn(&Surface<'_>, &[Candidate], &mut [u32]);
 
 impl<F: PixelFormat> Program<F> {
     pub const fn of<E: Effect<F, N>, const N: usize>() -> &'static Self {
         const {
             &Self {
                 values: N,
+                texture_lanes: E::TEXTURE_LANES,
                 interpolation: if N > 0 { Some(&INTERPOLATION) } else { None },
                 straightness: E::straightness,
                 takes_quads: E::TAKES_QUADS,
                 uniform_words: E::UNIFORM_WORDS,
                 uniforms: E::uniforms,
                 corners: shade_corners::<F, E, N>,
-                faces: if E::SHADES_FACES { Some(shade_faces::<F, E, N>) } else { None },
+                face_words: FACE_WORDS + E::SHADES_FACES as usize,
+                faces: shade_faces::<F, E, N>,
                 draw: draw::<F, E, N>,
             }
         }
@@ -116,36 +119,46 @@ fn shade_corners<F: PixelFormat, E: Effect<F, N>, const N: usize>(
     surface: &Surface<'_>,
     vertices: &Vertices,
     corners: &[Corner],
-    halves: &mut [u16],
+    words: &mut [u32],
 ) {
-    E::corners(surface, vertices, corners, halves);
+    E::corners(surface, vertices, corners, words);
 }
 
 fn shade_faces<F: PixelFormat, E: Effect<F, N>, const N: usize>(
     surface: &Surface<'_>,
     faces: &[Candidate],
-    shades: &mut [u32],
+    words: &mut [u32],
 ) {
-    E::faces(surface, faces, shades);
+    E::faces(surface, faces, words);
+}
+
+#[inline(always)]
+fn write_faces(faces: &[Candidate], words: &mut [u32], shade: Option<impl Fn(u8) -> u32>) {
+    for (candidate, recorded) in faces.iter().zip(words.chunks_exact_mut(FACE_WORDS + usize::from(shade.is_some()))) {
+        [recorded[0], recorded[1]] = bytemuck::cast(candidate.face);
+        if let Some(shade) = &shade {
+            recorded[FACE_WORDS] = shade(candidate.triangle);
+        }
+    }
 }
 
 #[inline(always)]
 fn write_corners<const N: usize>(
     vertices: &Vertices,
     corners: &[Corner],
-    halves: &mut [u16],
-    values: impl Fn(Corner) -> [u16; N],
+    words: &mut [u32],
+    mut values: impl FnMut(Corner) -> [u16; N],
 ) {
-    for (&corner, recorded) in corners.iter().zip(halves.chunks_exact_mut(PLACE_HALVES + N)) {
-        let vertex = vertex(vertices, corner.vertex);
-        [recorded[0], recorded[1], recorded[2]] = Place::new(vertex.position, vertex.depth).0;
-        let values = values(corner);
-        (0..N).for_each(|lane| recorded[PLACE_HALVES + lane] = values[lane]);
+    for (&corner, recorded) in corners.iter().zip(words.chunks_exact_mut(Place::words_with(N))) {
+        let (vertex, values) = (vertex(vertices, corner.vertex), values(corner));
+        let value = |lane: usize| values.get(lane).copied().unwrap_or(0);
+        [recorded[0], recorded[1]] = bytemuck::cast(Place { value: value(0), ..vertex.place() });
+        (0..N / 2).for_each(|word| recorded[2 + word] = bytemuck::cast([value(2 * word + 1), value(2 * word + 2)]));
     }
 }
 
 fn draw<F: PixelFormat, E: Effect<F, N>, const N: usize>(job: &Job<'_>, strip: &mut Strip<'_, F::Word>) {
-    if let Some(batch) = Batch::read(job, PLACE_HALVES + N, E::SHADES_FACES) {
+    if let Some(batch) = Batch::read(job, Place::words_with(N), E::SHADES_FACES) {
         E::draw(&batch, strip);
     }
 }

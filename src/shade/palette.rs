@@ -1,9 +1,9 @@
 //! Large faces with a paletted texture under one light: the palette is lit instead of the pixels.
 
-use super::textured::Address;
+use super::textured::{Address, Tile};
 use crate::color::{Packed, PixelFormat};
 use crate::frame::RecordedFace;
-use crate::raster::span::span;
+use crate::raster::span::{span, unrolled_span};
 use crate::raster::{Painter, Strip};
 
 /// Colours a face with perspective under a light of 0 to 32.
@@ -21,10 +21,10 @@ pub fn fill<F: PixelFormat>(
         *lit = F::encode_packed(Packed::lit_565(color, light));
     }
     let paint_run = match (indices.len(), address.factor) {
-        (0x100, 0x1001) => paint_square::<_, 0x100>,
-        (0x400, 0x801) => paint_square::<_, 0x400>,
-        (0x1000, 0x401) => paint_square::<_, 0x1000>,
-        (0x4000, 0x201) => paint_square::<_, 0x4000>,
+        (0x100, 0x1001) => paint_square::<_, 16>,
+        (0x400, 0x801) => paint_square::<_, 32>,
+        (0x1000, 0x401) => paint_square::<_, 64>,
+        (0x4000, 0x201) => paint_square::<_, 128>,
         _ => paint_any,
     };
     face.fill_perspective(strip, LitPalette { address, indices, palette: &lit, paint_run });
@@ -62,23 +62,20 @@ fn paint_any<W: Copy>(pixels: &mut [W], painter: &LitPalette<'_, W>, &[lane, ste
     span::<W, _, 2, false>(&{ *painter }, pixels, &mut [], [0; 2], [lane, 0], [step, 0]);
 }
 
-/// A square texture whose size is known: its shifts are constants and its index needs no check, so the loop fits the
-/// registers and takes two thirds of the time.
+/// A square texture whose size is known: the loop then fits the registers, and takes half the time.
 #[derive(Clone, Copy)]
-struct Square<'t, W, const TEXELS: usize>(&'t [u8; TEXELS], &'t [W; 256]);
+struct Square<'t, W, const SIDE: usize>(Tile<'t, SIDE>, &'t [W; 256]);
 
-impl<W: Copy, const TEXELS: usize> Painter<W, 1> for Square<'_, W, TEXELS> {
+impl<W: Copy, const SIDE: usize> Painter<W, 1> for Square<'_, W, SIDE> {
     #[inline(always)]
     fn paint(&self, &[lane]: &[i32; 1], pixel: &mut W) -> bool {
-        let bits = TEXELS.ilog2() / 2;
-        let (row, column) = (lane as u32 >> (32 - bits), (lane as u32) << 16 >> (32 - bits));
-        *pixel = self.1[usize::from(self.0[(row << bits | column) as usize])];
+        *pixel = self.1[self.0.at(lane)];
         true
     }
 }
 
-fn paint_square<W: Copy, const TEXELS: usize>(pixels: &mut [W], painter: &LitPalette<'_, W>, &[lane, step]: &[i32; 2]) {
-    if let Some(indices) = painter.indices.first_chunk::<TEXELS>() {
-        Square(indices, painter.palette).paint_all(pixels, [lane], [step]);
+fn paint_square<W: Copy, const SIDE: usize>(pixels: &mut [W], painter: &LitPalette<'_, W>, &[lane, step]: &[i32; 2]) {
+    if let Some(indices) = Tile::<SIDE>::new(painter.indices) {
+        unrolled_span(&Square(indices, painter.palette), pixels, [lane], [step]);
     }
 }

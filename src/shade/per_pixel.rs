@@ -13,10 +13,11 @@ use super::textured::Source;
 use super::{Effect, Surface, TEXELS, local};
 use crate::color::{PixelFormat, channels};
 use crate::frame::{Batch, RecordedFace};
-use crate::geometry::faces::{Corner, Straightness};
+use crate::geometry::corners::Corner;
+use crate::geometry::faces::Straightness;
 use crate::math::integer::normalize;
 use crate::raster::plane::Plane;
-use crate::raster::runs::next_visible;
+use crate::raster::runs::last_visible;
 use crate::raster::{Painter, Strip};
 use crate::texture::Sampler;
 
@@ -130,24 +131,21 @@ impl<F: PixelFormat> Illuminating<'_, F> {
     /// Settles the depths of a face without perspective, and colours each run that shows.
     #[inline(always)]
     fn fill_affine(mut self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>) {
-        let rows = strip.setup.walk();
-        let setup = &*strip.setup;
+        strip.setup.walk();
+        let (setup, along_rows) = (&strip.setup, strip.setup.along_rows(strip.setup.weights.origin()));
         let (mut run, mut planes) = ([[0; VALUES]; 2], [Plane::default(); VALUES]);
-        let mut has_planes = false;
-        for (row, &[start, end]) in (rows.start as i32..).zip(setup.coverage.spans.get(rows).unwrap_or_default()) {
-            let (mut span, depth) = (start..end, Plane { start: setup.depth.at(0, row), ..setup.depth });
-            while !span.is_empty() {
-                let visible = match strip.depths.is_empty() {
-                    true => core::mem::take(&mut span),
-                    false => next_visible(strip.depths, &depth, &mut span),
-                };
+        let (mut has_planes, depth) = (false, along_rows(&setup.depth));
+        for (row, &[start, end]) in (0..).zip(setup.spans()) {
+            let (mut span, depth) = (usize::from(start)..usize::from(end), Plane { start: depth.at(0, row), ..depth });
+            while let Some(visible) = last_visible(strip.depths, &depth, &mut span) {
                 let start = visible.start;
                 let Some(pixels @ [_, ..]) = strip.pixels.get_mut(visible) else { break };
                 if !core::mem::replace(&mut has_planes, true) {
                     let mut down = [0; VALUES];
                     for (lane, plane) in planes.iter_mut().enumerate() {
-                        let from_corner = setup.weights.plane(face.values(lane));
-                        (*plane, down[lane]) = (setup.in_strip(&from_corner), from_corner.per_pixel().down);
+                        let [a, b, c, _] = face.values(lane);
+                        let near = setup.weights.plane([a, b, c]);
+                        (*plane, down[lane]) = (along_rows(&near), near.down);
                         run[1][lane] = plane.across;
                     }
                     if self.minifies() {

@@ -3,16 +3,18 @@
 use core::marker::PhantomData;
 
 use super::blended::Blended;
+use super::general::pair;
 use super::lighting::{FULL, Lit};
-use super::{Effect, SHADES, Surface, write_corners};
-use crate::color::{Packed, PixelFormat, Rgb, rgb};
-use crate::frame::Batch;
+use super::{Effect, SHADES, Surface, write_corners, write_faces};
+use crate::color::{Packed, PixelFormat, Rgb, channels, rgb};
+use crate::frame::{Batch, RecordedFace};
 use crate::geometry::Vertices;
-use crate::geometry::faces::{Candidate, Corner, Straightness};
+use crate::geometry::corners::Corner;
+use crate::geometry::faces::{Candidate, Straightness};
 use crate::math::integer::dot;
 use crate::mesh::Normal;
 use crate::raster::span::Solid;
-use crate::raster::{Painter, Strip};
+use crate::raster::{Painter, Strip, keep_apart};
 
 /// One colour for each face.
 pub struct Faces<const LIT: bool, const BLENDED: bool>;
@@ -61,6 +63,7 @@ impl<W: Copy, const STEPS: usize> Table<'_, W, STEPS> {
 }
 
 impl<W: Copy, const STEPS: usize> Painter<W, 1> for Table<'_, W, STEPS> {
+    const IS_BRIEF: bool = true;
     const SLACK: [u32; 1] = [65_536 / STEPS as u32];
 
     #[inline(always)]
@@ -147,20 +150,20 @@ impl<F: PixelFormat> Effect<F, 0> for FaceShades {
     }
 
     #[inline(always)]
-    fn faces(surface: &Surface<'_>, faces: &[Candidate], shades: &mut [u32]) {
-        let faces = faces.iter().map(|face| face.triangle).zip(shades);
+    fn faces(surface: &Surface<'_>, faces: &[Candidate], words: &mut [u32]) {
+        let step = |level: i32| u32::from(shade_value(level)) >> 10;
         match Sun::on(surface, surface.meshlet.data.face_normals) {
-            Some(sun) => faces.for_each(|(triangle, shade)| *shade = shade_value(sun.level(triangle)).into()),
-            None => faces.for_each(|(triangle, shade)| {
-                *shade = shade_value(any_level(surface, Corner { vertex: 0, triangle })).into()
-            }),
+            Some(sun) => write_faces(faces, words, Some(|triangle| step(sun.level(triangle)))),
+            None => {
+                write_faces(faces, words, Some(|triangle| step(any_level(surface, Corner { vertex: 0, triangle }))))
+            }
         }
     }
 
     #[inline(always)]
     fn draw(batch: &Batch<'_>, strip: &mut Strip<'_, F::Word>) {
         let Some(shades) = batch.uniforms::<[F::Word; 64]>() else { return };
-        batch.each(strip, |strip, face| face.fill(strip, Solid(Table(shades).at((face.shade() << 16) as i32))));
+        batch.each(strip, |strip, face| face.fill(strip, Solid(shades[face.shade() as usize % 64])));
     }
 }
 
@@ -180,10 +183,10 @@ impl<F: PixelFormat> Effect<F, 1> for Shades {
     }
 
     #[inline(always)]
-    fn corners(surface: &Surface<'_>, vertices: &Vertices, corners: &[Corner], halves: &mut [u16]) {
+    fn corners(surface: &Surface<'_>, vertices: &Vertices, corners: &[Corner], words: &mut [u32]) {
         match Sun::on(surface, surface.meshlet.data.normals).filter(|_| !surface.flat) {
-            Some(sun) => write_corners(vertices, corners, halves, |corner| [shade_value(sun.level(corner.vertex))]),
-            None => write_corners(vertices, corners, halves, |corner| [shade_value(any_level(surface, corner))]),
+            Some(sun) => write_corners(vertices, corners, words, |corner| [shade_value(sun.level(corner.vertex))]),
+            None => write_corners(vertices, corners, words, |corner| [shade_value(any_level(surface, corner))]),
         }
     }
 
@@ -194,24 +197,56 @@ impl<F: PixelFormat> Effect<F, 1> for Shades {
     }
 }
 
-/// Steps three channels in one word.
+/// Steps three channels: red and blue in one lane, unless the format is deep.
 #[derive(Clone, Copy)]
 struct Gradient<F>(PhantomData<F>);
 
 impl<F: PixelFormat> Painter<F::Word, 3> for Gradient<F> {
-    const RESEED_AFTER: Option<usize> = Some(16);
+    const IS_BRIEF: bool = !F::DEEP;
     const SLACK: [u32; 3] = [768; 3];
 
     #[inline(always)]
-    fn seed(&self, lanes: [i32; 3], step: [i32; 3]) -> ([i32; 3], [i32; 3]) {
-        if F::DEEP { (lanes, step) } else { ([Packed::from_lanes(lanes).0 as i32, 0, 0], [Packed::step(step), 0, 0]) }
+    fn pack(&self, [red, green, blue]: [i32; 3]) -> [i32; 3] {
+        if F::DEEP { [red, green, blue] } else { [pair(red, blue), green, 0] }
     }
 
     #[inline(always)]
-    fn paint(&self, lanes: &[i32; 3], pixel: &mut F::Word) -> bool {
-        *pixel = F::encode_packed(if F::DEEP { Packed::from_lanes(*lanes) } else { Packed(lanes[0] as u32) });
+    fn paint(&self, &lanes @ [both, green, _]: &[i32; 3], pixel: &mut F::Word) -> bool {
+        *pixel = match F::DEEP {
+            true => F::encode_packed(Packed::from_lanes(lanes)),
+            false => {
+                F::encode_565((both as u32 >> 27 << 11 | green as u32 >> 26 << 5 | (both as u32) << 16 >> 27) as u16)
+            }
+        };
         true
     }
+}
+
+/// What multiplies a face's vertex colours, in 16.16.
+#[inline(never)]
+fn light_face(surface: &Surface<'_>, corner: Corner, factors: &mut Rgb) {
+    let (diffuse, color) = (surface.light(corner).diffuse, surface.face_color(corner.triangle));
+    // A light is below 2^15, which leaves 8 bits for a colour.
+    *factors = channels(|c| ((diffuse[c] * color[c]) * 257) >> 8);
+}
+
+/// One colour for a face, if each channel of every corner is within 2 in 255 of it.
+#[inline(always)]
+fn even_color<F: PixelFormat>(face: &RecordedFace<'_>) -> Option<F::Word> {
+    let even = |lane: usize| Some(even_value(face.values(lane), 512).filter(|_| !F::DEEP)? << 16);
+    let green = even(1)?;
+    Some(F::encode_packed(Packed::from_lanes([even(0)?, green, even(2)?])))
+}
+
+/// One value for a face, if every corner's is within `reach` of it.
+#[inline(always)]
+pub fn even_value([a, b, c, d]: [i32; 4], reach: u32) -> Option<i32> {
+    let middle = (a + c) >> 1;
+    let is_near = |value: i32| {
+        keep_apart();
+        (value - middle).wrapping_add_unsigned(reach) as u32 <= 2 * reach
+    };
+    (is_near(a) && is_near(b) && is_near(d)).then_some(middle)
 }
 
 /// A finished colour at each vertex.
@@ -220,12 +255,10 @@ pub struct Colors<const BLENDED: bool, const FOGGED: bool>;
 impl<F: PixelFormat, const BLENDED: bool, const FOGGED: bool> Effect<F, 3> for Colors<BLENDED, FOGGED> {
     /// Where only the mesh's own colours vary, the fainter they are the less perspective shows.
     fn straightness(surface: &Surface<'_>) -> Straightness {
-        let only_colors_vary = !FOGGED && (!surface.is_lit() || surface.flat && surface.lighting.local.is_none());
-        if only_colors_vary {
-            Straightness { counted: (i32::from(surface.meshlet.contrast) + 15) / 16, ..SHADES }
-        } else {
-            SHADES
-        }
+        let only_colors_vary = !FOGGED && surface.has_one_light_a_face();
+        let counted = if only_colors_vary { (i32::from(surface.meshlet.contrast) + 15) / 16 } else { SHADES.counted };
+        // In a larger face, a pair would drift past its margins.
+        Straightness { never: 512, counted }
     }
 
     #[inline(always)]
@@ -234,10 +267,34 @@ impl<F: PixelFormat, const BLENDED: bool, const FOGGED: bool> Effect<F, 3> for C
         Packed::lanes(if FOGGED { surface.haze.over(color, surface.position(corner)[2]) } else { color })
     }
 
+    /// Where only the mesh's own colours vary across a face, it is lit once for all its corners.
+    #[inline(always)]
+    fn corners(surface: &Surface<'_>, vertices: &Vertices, corners: &[Corner], words: &mut [u32]) {
+        if FOGGED
+            || !surface.has_one_light_a_face()
+            || !surface.has_vertex_colors()
+            || surface.look.highlight.strength != 0
+        {
+            return write_corners(vertices, corners, words, |corner| <Self as Effect<F, 3>>::corner(surface, corner));
+        }
+        let (colors, mut lit) = (surface.meshlet.data.colors, (u8::MAX, [0; 3]));
+        write_corners(vertices, corners, words, |corner| {
+            if lit.0 != corner.triangle {
+                lit.0 = corner.triangle;
+                light_face(surface, corner, &mut lit.1);
+            }
+            let own = colors.get(usize::from(corner.vertex)).unwrap_or(&[0; 3]);
+            Packed::lanes(channels(|c| ((i32::from(own[c]) * lit.1[c] + (1 << 15)) >> 16).min(255)))
+        });
+    }
+
     #[inline(always)]
     fn draw(batch: &Batch<'_>, strip: &mut Strip<'_, F::Word>) {
         batch.each(strip, |strip, face| match BLENDED {
-            false => face.fill(strip, Gradient::<F>(PhantomData)),
+            false => match even_color::<F>(face) {
+                Some(color) => face.fill(strip, Solid(color)),
+                None => face.fill(strip, Gradient::<F>(PhantomData)),
+            },
             true => face.fill(strip, Blended::<F, _>::new(Gradient::<F>(PhantomData), batch.blend())),
         });
     }

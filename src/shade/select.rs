@@ -38,9 +38,9 @@ pub const fn for_look<F: PixelFormat>(look: &Look<'_>) -> Select<F> {
         (_, Some(texture)) => match (texture.is_plain(), texture.texels) {
             (true, Texels::Rgb565(_)) => textured::<F, Direct<'_>, Direct<'_>, false>,
             (true, Texels::Paletted { .. }) => match (look.shading, texture.width, texture.height) {
-                (Shading::Gouraud, 64, 64) => textured::<F, Indexed<'_>, Square<'_, 0x1000>, false>,
-                (Shading::Gouraud, 128, 128) => textured::<F, Indexed<'_>, Square<'_, 0x4000>, false>,
-                (Shading::Gouraud, 256, 256) => textured::<F, Indexed<'_>, Square<'_, 0x1_0000>, false>,
+                (Shading::Gouraud, 64, 64) => textured::<F, Indexed<'_>, Square<'_, 64>, false>,
+                (Shading::Gouraud, 128, 128) => textured::<F, Indexed<'_>, Square<'_, 128>, false>,
+                (Shading::Gouraud, 256, 256) => textured::<F, Indexed<'_>, Square<'_, 256>, false>,
                 _ => textured::<F, Indexed<'_>, Indexed<'_>, false>,
             },
             (false, _) => textured::<F, Sampler<'_>, Sampler<'_>, false>,
@@ -148,10 +148,9 @@ fn fogged<F: PixelFormat, const N: usize>(surface: &mut Surface<'_>) -> &'static
 fn textured<F: PixelFormat, K: Kind, Smooth: Kind, const BLENDED: bool>(
     surface: &mut Surface<'_>,
 ) -> &'static Program<F> {
-    let one_light = !surface.is_lit() || surface.flat && surface.lighting.local.is_none();
     if !is_evenly_lit(surface) || F::DEEP && surface.is_lit() {
         Program::of::<PerVertex<K, BLENDED>, TINTED>()
-    } else if one_light {
+    } else if surface.has_one_light_a_face() {
         Program::of::<Textured<K, BLENDED>, 2>()
     } else {
         Program::of::<Textured<Smooth, BLENDED>, 3>()

@@ -6,7 +6,7 @@ use super::glossy::Gloss;
 use super::lighting::{FULL, Lighting, Lit, cosine};
 use crate::color::{Rgb, channels, mix, modulate, rgb};
 use crate::geometry::Placed;
-use crate::geometry::faces::Corner;
+use crate::geometry::corners::Corner;
 use crate::material::{Look, Shading};
 use crate::math::Scaled;
 use crate::math::integer::{dot, mul_high, normalize};
@@ -77,6 +77,10 @@ fn widened(stored: [i32; 3]) -> [i32; 3] {
 impl Surface<'_> {
     pub fn is_lit(&self) -> bool {
         self.look.shading != Shading::Unlit
+    }
+
+    pub fn has_one_light_a_face(&self) -> bool {
+        !self.is_lit() || self.flat && self.lighting.local.is_none()
     }
 
     /// Whether a vertex can differ from face to face.

@@ -3,15 +3,19 @@
 use core::marker::PhantomData;
 
 use super::blended::Blended;
-use super::plain::{Sun, any_level};
+use super::plain::{Sun, any_level, even_value};
 use super::surface::stored_uv;
 use super::{Effect, Surface, TEXELS, palette, write_corners};
 use crate::color::{Packed, PixelFormat, rgb};
 use crate::frame::{Batch, RecordedFace};
 use crate::geometry::Vertices;
-use crate::geometry::faces::{Corner, Straightness};
-use crate::raster::{Painter, Strip, keep_apart};
+use crate::geometry::corners::Corner;
+use crate::geometry::faces::Straightness;
+use crate::raster::{Painter, Strip};
 use crate::texture::{Sampler, Texels, Texture};
+
+/// A face gets one light if every corner's is this near it: about half a step.
+const EVEN_LIGHT: u32 = 640;
 
 /// A way to read RGB565 texels from the first two lanes.
 pub trait Source<'t>: Copy {
@@ -135,18 +139,36 @@ impl<'t> Source<'t> for Indexed<'t> {
     }
 }
 
-/// A square paletted texture whose size is known, so that its shifts are constants and its index needs no check.
+/// The texels of a square of known size, whose shifts are constants and whose index needs no check.
 #[derive(Clone, Copy)]
-pub struct Square<'t, const TEXELS: usize> {
-    indices: &'t [u8; TEXELS],
+pub struct Tile<'t, const SIDE: usize>(&'t [[u8; SIDE]; SIDE]);
+
+impl<'t, const SIDE: usize> Tile<'t, SIDE> {
+    #[inline(always)]
+    pub fn new(texels: &'t [u8]) -> Option<Self> {
+        texels.as_chunks().0.first_chunk().map(Self)
+    }
+
+    /// The texel at a lane of an [`Address`].
+    #[inline(always)]
+    pub fn at(self, lane: i32) -> usize {
+        let whole = |turns: i32| (turns as u32 >> (32 - SIDE.ilog2())) as usize;
+        self.0[whole(lane)][whole(lane << 16)].into()
+    }
+}
+
+/// A square paletted texture whose size is known.
+#[derive(Clone, Copy)]
+pub struct Square<'t, const SIDE: usize> {
+    indices: Tile<'t, SIDE>,
     any: Indexed<'t>,
 }
 
-impl<'t, const TEXELS: usize> Source<'t> for Square<'t, TEXELS> {
+impl<'t, const SIDE: usize> Source<'t> for Square<'t, SIDE> {
     #[inline(always)]
     fn of(batch: &Batch<'t>) -> Option<Self> {
         let any = Indexed::of(batch)?;
-        Some(Self { indices: any.indices.first_chunk()?, any })
+        Some(Self { indices: Tile::new(any.indices)?, any })
     }
 
     #[inline(always)]
@@ -156,9 +178,7 @@ impl<'t, const TEXELS: usize> Source<'t> for Square<'t, TEXELS> {
 
     #[inline(always)]
     fn texel(&self, [lane, _]: [i32; 2]) -> Option<u16> {
-        let bits = TEXELS.ilog2() / 2;
-        let (row, column) = (lane as u32 >> (32 - bits), (lane as u32) << 16 >> (32 - bits));
-        self.any.palette.get(usize::from(self.indices[(row << bits | column) as usize])).copied()
+        self.any.palette.get(self.indices.at(lane)).copied()
     }
 }
 
@@ -333,8 +353,8 @@ impl Kind for Indexed<'_> {
     type Source<'t> = Indexed<'t>;
 }
 
-impl<const TEXELS: usize> Kind for Square<'_, TEXELS> {
-    type Source<'t> = Square<'t, TEXELS>;
+impl<const SIDE: usize> Kind for Square<'_, SIDE> {
+    type Source<'t> = Square<'t, SIDE>;
 }
 
 impl Kind for Sampler<'_> {
@@ -350,6 +370,7 @@ pub struct Textured<K, const BLENDED: bool>(PhantomData<K>);
 
 impl<F: PixelFormat, K: Kind, const BLENDED: bool> Effect<F, 2> for Textured<K, BLENDED> {
     const STRAIGHTNESS: Straightness = TEXELS;
+    const TEXTURE_LANES: usize = 2;
     const SHADES_FACES: bool = true;
 
     #[inline(always)]
@@ -377,6 +398,7 @@ impl<F: PixelFormat, K: Kind, const BLENDED: bool> Effect<F, 2> for Textured<K, 
 
 impl<F: PixelFormat, K: Kind, const BLENDED: bool> Effect<F, 3> for Textured<K, BLENDED> {
     const STRAIGHTNESS: Straightness = TEXELS;
+    const TEXTURE_LANES: usize = 2;
 
     #[inline(always)]
     fn corner(surface: &Surface<'_>, corner: Corner) -> [u16; 3] {
@@ -385,14 +407,14 @@ impl<F: PixelFormat, K: Kind, const BLENDED: bool> Effect<F, 3> for Textured<K, 
     }
 
     #[inline(always)]
-    fn corners(surface: &Surface<'_>, vertices: &Vertices, corners: &[Corner], halves: &mut [u16]) {
+    fn corners(surface: &Surface<'_>, vertices: &Vertices, corners: &[Corner], words: &mut [u32]) {
         let (data, dimmer) = (&surface.meshlet.data, Dimmer::new(surface));
         match Sun::on(surface, data.normals).filter(|_| !surface.flat && !surface.look.sphere_map) {
-            Some(sun) => write_corners(vertices, corners, halves, |Corner { vertex, .. }| {
+            Some(sun) => write_corners(vertices, corners, words, |Corner { vertex, .. }| {
                 let [u, v] = stored_uv(data.uvs, vertex);
                 [u, v, dimmer.light(sun.level(vertex))]
             }),
-            None => write_corners(vertices, corners, halves, |corner| <Self as Effect<F, 3>>::corner(surface, corner)),
+            None => write_corners(vertices, corners, words, |corner| <Self as Effect<F, 3>>::corner(surface, corner)),
         }
     }
 
@@ -405,22 +427,11 @@ impl<F: PixelFormat, K: Kind, const BLENDED: bool> Effect<F, 3> for Textured<K, 
                 face.fill(strip, Blended::<F, _>::new(painter(), batch.blend()));
             } else if face.has_perspective() {
                 face.fill_perspective(strip, painter());
-            } else if let Some(light) = even_light(face.four_values(2)) {
-                face.fill_affine(strip, EvenlyLit::<F, _> { source, light, format: PhantomData });
+            } else if let Some(light) = even_value(face.values(2), EVEN_LIGHT) {
+                face.fill_affine(strip, EvenlyLit::<F, _> { source, light: light as u32 >> 10, format: PhantomData });
             } else {
                 face.fill_affine(strip, painter());
             }
         });
     }
-}
-
-/// One light for a face, if every corner's is within about half a step of it.
-#[inline(always)]
-fn even_light([a, b, c, d]: [i32; 4]) -> Option<u32> {
-    let middle = (a + c) >> 1;
-    let is_near = |light: i32| {
-        keep_apart();
-        (light - middle + 640) as u32 <= 2 * 640
-    };
-    (is_near(a) && is_near(b) && is_near(d)).then_some(middle as u32 >> 10)
 }

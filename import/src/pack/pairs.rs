@@ -42,6 +42,8 @@ impl Member {
 }
 
 /// The same triangles, with each pair as `a, b, c` and then `a, c, d`. The flattest and squarest are paired first.
+///
+/// The renderer joins only the pairs at the start, and under flat shading only those of one normal, so these lead.
 pub(super) fn paired(members: &[Member]) -> Vec<Member> {
     let (mut sides, mut pairs) = (FxHashMap::default(), Vec::new());
     for (index, side) in (0..members.len()).flat_map(|index| (0..3).map(move |side| (index, side))) {
@@ -51,20 +53,24 @@ pub(super) fn paired(members: &[Member]) -> Vec<Member> {
             let first = members[other].turned((other_side + 1) % 3);
             let ([a, b, c], d) = (first.positions, second.positions[2]);
             let skew = (a + c - b - d).length() / a.distance(c) + 40.0 * (1.0 - first.normal.dot(second.normal));
-            pairs.push((skew + if first.color == second.color { 0.0 } else { 0.5 }, [other, index], first, second));
+            if skew < WORST_SKEW && first.color == second.color {
+                pairs.push((skew, [other, index], first, second));
+            }
         }
     }
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (mut taken, mut ordered) = (vec![false; members.len()], Vec::with_capacity(members.len()));
-    for (skew, [one, other], first, mut second) in pairs {
-        if skew < WORST_SKEW && one != other && !taken[one] && !taken[other] {
+    let (mut taken, mut ordered, mut bent) = (vec![false; members.len()], Vec::new(), Vec::new());
+    for (_, [one, other], first, second) in pairs {
+        if one != other && !taken[one] && !taken[other] {
             (taken[one], taken[other]) = (true, true);
             if first.normal.dot(second.normal) > SAME_COSINE {
-                second.normal = first.normal;
+                ordered.extend([first, Member { normal: first.normal, ..second }]);
+            } else {
+                bent.extend([first, second]);
             }
-            ordered.extend([first, second]);
         }
     }
+    ordered.extend(bent);
     ordered.extend(members.iter().zip(taken).filter(|(_, taken)| !taken).map(|(member, _)| *member));
     ordered
 }

@@ -6,16 +6,15 @@ use super::{Piece, Scratch, Uniforms};
 use crate::color::PixelFormat;
 use crate::frame::Scene;
 use crate::frame::arena::{Binding, HEADER_WORDS, sorted_item};
-use crate::frame::batch::{FACE_WORDS, SETTINGS_WORDS, Settings};
+use crate::frame::batch::{SETTINGS_WORDS, Settings};
 use crate::frame::order::{ENTRY_WORDS, Order};
-use crate::geometry::clip::{self, Polygon};
-use crate::geometry::faces::{Candidate, Corner, Face, MAX_CORNERS, Pairing, Straightness, share_corners, vertex};
-use crate::geometry::{Space, Spread, Vertices};
+use crate::geometry::corners::{Corner, MAX_CORNERS, share_corners};
+use crate::geometry::faces::{Candidate, Face, Straightness, vertex};
+use crate::geometry::{Spread, Vertices};
 use crate::material::{Material, Shading};
 use crate::mesh::Meshlet;
-use crate::raster::perspective::Varying;
-use crate::raster::{Bounds, Place, area, keep_apart, samples_within};
-use crate::shade::{PLACE_HALVES, Program, Surface};
+use crate::raster::{Bounds, Place, Position};
+use crate::shade::{Program, Surface};
 
 pub fn record<F: PixelFormat>(piece: &mut Piece<'_, '_, F>) {
     let hidden = !piece.material.look.two_sided && piece.placed.is_behind(piece.meshlet);
@@ -54,35 +53,38 @@ pub fn record_projected<'a, F: PixelFormat>(piece: &mut Piece<'_, 'a, F>, materi
     let bounds = Bounds { left: samples.left, right: samples.right, ..seen.unwrap_or_default() };
     (chosen.window, chosen.may_bend, chosen.depth_of_infinity) =
         (window, program.values > 0, piece.placed.lens.depth_of_infinity);
-    chosen.pairing = match surface.flat && look.uses_normals() {
-        _ if piece.sorting || !program.takes_quads => Pairing::None,
-        true => Pairing::SameFacet,
-        false => Pairing::SameColor,
+    let pairs = match piece.sorting.is_some() || !program.takes_quads {
+        true => 0,
+        false => piece.meshlet.pairs[usize::from(surface.flat && look.uses_normals())].into(),
     };
     if chosen.may_bend {
         // Close to the camera, even a small face can lie steeply enough.
         let [nearest, farthest] = piece.placed.distances(piece.meshlet);
-        chosen.small = if farthest / 2 < nearest && !own_space { 16 } else { 4 };
+        chosen.small = if farthest / 2 < nearest && !own_space { 8 } else { 2 };
     }
     // A shader's own depths say nothing of its w.
     chosen.straightness = if own_space { Straightness::zeroed() } else { (program.straightness)(&surface) };
     loop {
         piece.scene.order.next_meshlet();
-        chosen.facing = if surface.back == (piece.placed.matrix.mirrors && !own_space) { 1 } else { -1 };
-        let count = match spread.all_inside && seen == Some(samples) {
-            true => chosen.choose::<false>(data, vertices),
-            false => chosen.choose::<true>(data, vertices),
+        let clockwise = surface.back != (piece.placed.matrix.mirrors && !own_space);
+        let mut count = chosen.face(data.triangles, pairs, vertices, clockwise);
+        if !spread.all_inside {
+            count = chosen.keep_inside(count, data.triangles, vertices);
+        }
+        count = match seen == Some(samples) {
+            true => chosen.cover::<false>(count, vertices),
+            false => chosen.cover::<true>(count, vertices),
         };
-        if chosen.facing < 0 {
+        if clockwise {
             chosen.turn_over(count);
         }
         let (scene, uniforms, sorting) = (&mut *piece.scene, &mut *piece.uniforms, piece.sorting);
         let mut writer = Writer { scene, uniforms, sorting, material, program, surface: &surface, vertices };
-        if count > 0 && (sorting || writer.scene.order.first_run) {
+        if count > 0 && (sorting.is_some() || writer.scene.order.first_run) {
             writer.batches(chosen.faces.get_mut(..count).unwrap_or_default(), corners, &bounds);
         }
         if chosen.set_aside.iter().any(|&bits| bits != 0) {
-            writer.singles(piece.space, &chosen.set_aside, chosen.facing);
+            writer.singles(piece.space, &chosen.set_aside, pairs, clockwise);
         }
         if surface.back || !look.two_sided {
             break;
@@ -101,8 +103,8 @@ static EVERY_VERTEX: [Corner; Meshlet::MAX_VERTICES] = {
     corners
 };
 
-fn far_to_near([a, b, c]: [i32; 3]) -> i32 {
-    (a + b + c) >> 1
+pub(super) fn far_to_near([a, b, c]: [u16; 3]) -> i32 {
+    (i32::from(a) + i32::from(b) + i32::from(c)) >> 1
 }
 
 /// Keeps the faces that a run of a sorted view takes. As a pointer, it is linked only where something is sorted.
@@ -120,35 +122,26 @@ pub fn admit<'f>(order: &mut Order, vertices: &Vertices, faces: &'f mut [Candida
     &mut faces[..count]
 }
 
-/// By the farthest corner, so that a pillar comes before the floor that runs on behind it.
-fn near_to_far([a, b, c]: [i32; 3]) -> i32 {
-    0xffff - a.min(b).min(c)
-}
-
 /// Writes the batches of one side of a meshlet.
-struct Writer<'w, 'a, F: PixelFormat> {
-    scene: &'w mut Scene<'a, F>,
+pub(super) struct Writer<'w, 'a, F: PixelFormat> {
+    pub scene: &'w mut Scene<'a, F>,
     uniforms: &'w mut Option<Uniforms>,
-    sorting: bool,
+    pub sorting: Option<Admit>,
     material: &'w Material<'a, F>,
-    program: &'w Program<F>,
-    surface: &'w Surface<'w>,
-    vertices: &'w Vertices,
+    pub program: &'w Program<F>,
+    pub surface: &'w Surface<'w>,
+    pub vertices: &'w Vertices,
 }
 
 impl<F: PixelFormat> Writer<'_, '_, F> {
-    fn face_words(&self) -> usize {
-        FACE_WORDS + usize::from(self.program.faces.is_some())
-    }
-
-    fn vertex_words(&self, count: usize) -> usize {
-        (count * (PLACE_HALVES + self.program.values)).div_ceil(2)
+    pub fn vertex_words(&self, count: usize) -> usize {
+        count * Place::words_with(self.program.values)
     }
 
     /// How many faces a batch may have, for it to fit an empty arena.
     fn most_faces(&self, faceted: bool) -> usize {
         let room = self.scene.arena.limit - 3 * HEADER_WORDS - SETTINGS_WORDS - self.program.uniform_words;
-        let per_face = self.face_words() + ENTRY_WORDS;
+        let per_face = self.program.face_words + ENTRY_WORDS;
         match faceted {
             false if room >= Meshlet::MAX_TRIANGLES * per_face + self.vertex_words(Meshlet::MAX_VERTICES) => {
                 Meshlet::MAX_TRIANGLES
@@ -159,16 +152,16 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
 
     /// Starts a batch, and returns the words for its vertices; `None` if nothing more is recorded in this run.
     #[inline(never)]
-    fn start(
+    pub fn start(
         &mut self,
         faces: &[Candidate],
         bounds: &Bounds,
         has_perspective: bool,
         words: usize,
     ) -> Option<&mut [u32]> {
-        let rows = (!self.sorting && !has_perspective).then_some([bounds.top, bounds.bottom]);
+        let rows = (self.sorting.is_none() && !has_perspective).then_some([bounds.top, bounds.bottom]);
         let (look, program) = (&self.material.look, self.program);
-        let body_words = SETTINGS_WORDS + faces.len() * self.face_words() + words;
+        let body_words = SETTINGS_WORDS + faces.len() * self.program.face_words + words;
         let entry_words = if rows.is_none() { faces.len() * ENTRY_WORDS } else { 0 };
         let needed = 2 * HEADER_WORDS + program.uniform_words + body_words + entry_words;
         let binding = self.scene.reserve(needed, Binding { draw: program.draw, texture: look.texture })?;
@@ -197,18 +190,9 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         };
         let body = self.scene.arena.push(binding, program.uniform_words > 0, rows.unwrap_or_default(), body_words);
         let (head, rest) = body.split_first_chunk_mut::<SETTINGS_WORDS>()?;
-        let (recorded, mut rest) = rest.split_at_mut_checked(faces.len() * FACE_WORDS)?;
+        let (recorded, rest) = rest.split_at_mut_checked(faces.len() * program.face_words)?;
         *head = bytemuck::cast(settings);
-        for (recorded, face) in recorded.as_chunks_mut::<FACE_WORDS>().0.iter_mut().zip(faces) {
-            // A call of `memcpy` would take three times as long.
-            keep_apart();
-            *recorded = bytemuck::cast(face.face);
-        }
-        if let Some(shade_faces) = program.faces {
-            shade_faces(self.surface, faces, rest.split_off_mut(..faces.len())?);
-        }
-        // An odd number of halves leaves one unwritten, and stale bits there would look like a change.
-        *rest.last_mut()? = 0;
+        (program.faces)(self.surface, faces, recorded);
         Some(rest)
     }
 
@@ -216,9 +200,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
     #[inline(never)]
     fn batches(&mut self, mut faces: &mut [Candidate], corners: &mut [Corner; MAX_CORNERS], bounds: &Bounds) {
         let (program, surface, vertices) = (self.program, self.surface, self.vertices);
-        if self.sorting
-            && let Some(admit) = self.material.admit.or(self.scene.screen.admit)
-        {
+        if let Some(admit) = self.sorting {
             faces = admit(&mut self.scene.order, vertices, faces);
         }
         let faceted = program.interpolation.filter(|_| surface.is_faceted());
@@ -236,9 +218,9 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
             };
             let Some((corners, count)) = listed.map(|corners| (corners, corners.len())) else { return };
             let Some(words) = self.start(faces, bounds, false, self.vertex_words(count)) else { return };
-            (program.corners)(surface, vertices, corners, bytemuck::cast_slice_mut(words));
+            (program.corners)(surface, vertices, corners, words);
             let few = self.scene.overlap.expects(faces.len());
-            if few || self.sorting {
+            if few || self.sorting.is_some() {
                 self.note_each(faces, corners, few);
             }
         }
@@ -254,98 +236,29 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         for (index, Candidate { face, triangle }) in faces.iter().enumerate() {
             let corner = |corner: usize| vertex(self.vertices, corners[usize::from(face.corners[corner])].vertex);
             let (a, b, c, rows) = (corner(0), corner(1), corner(2), self.rows_of(face));
-            if self.sorting {
+            if self.sorting.is_some() {
                 let key = self.scene.order.key(far_to_near([a.depth, b.depth, c.depth]), usize::from(*triangle), 0);
                 self.scene.arena.push_entry(key, sorted_item(rows, index));
             }
             if few {
-                let outline = [a.position, b.position, c.position, corner(3).position];
-                let is_quad = face.corners[3] != face.corners[0];
-                self.scene.overlap.add_triangle(&[outline[0], outline[1], outline[2]]);
-                if is_quad {
-                    self.scene.overlap.add_triangle(&[outline[0], outline[2], outline[3]]);
-                }
-                self.scene.extents.mark_outline(&outline[..3 + usize::from(is_quad)], rows);
+                let outline = [a, b, c, corner(3)].map(|corner| corner.position.position());
+                self.note_overlap(&outline);
+                self.scene.extents.mark_outline(&outline[..3 + usize::from(face.is_quad())], rows);
             }
+        }
+    }
+
+    #[inline(never)]
+    pub fn note_overlap(&mut self, &[a, b, c, d]: &[Position; 4]) {
+        self.scene.overlap.add_triangle(&[a, b, c]);
+        if d != a {
+            self.scene.overlap.add_triangle(&[a, c, d]);
         }
     }
 
     fn rows_of(&self, face: &Face) -> [i32; 2] {
-        [self.scene.window.top.max(face.top.into()), self.scene.window.bottom.min(face.bottom.into())]
-    }
-
-    /// Records the triangles that need clipping or perspective, as a batch for each piece.
-    #[cold]
-    #[inline(never)]
-    fn singles(&mut self, space: &dyn Space, set_aside: &[u32; 4], facing: i32) {
-        let meshlet = self.surface.meshlet;
-        for (index, triangle) in meshlet.data.triangles.iter().enumerate() {
-            if set_aside[index / 32 % 4] >> (index % 32) & 1 == 0 {
-                continue;
-            }
-            let mut polygon = Polygon::new();
-            for (corner, &index) in triangle.corners.iter().enumerate() {
-                _ = polygon.push(clip::Corner::new(
-                    corner,
-                    space.homogeneous(meshlet, index),
-                    *vertex(self.vertices, index),
-                ));
-            }
-            if polygon.iter().any(|corner| corner.projected.outside != 0) {
-                space.volume().clip(&mut polygon);
-            }
-            let Some((first, others)) = polygon.split_first() else { continue };
-            for (piece, pair) in others.windows(2).enumerate() {
-                let corners = [first, &pair[0], &pair[1]];
-                if area(&[first.projected.position, pair[0].projected.position, pair[1].projected.position]) * facing
-                    > 0
-                {
-                    self.single(index, piece, if facing > 0 { corners } else { [first, &pair[1], &pair[0]] });
-                }
-            }
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn single(&mut self, triangle: usize, piece: usize, corners: [&clip::Corner; 3]) -> Option<()> {
-        let [a, b, c] = [&corners[0].projected, &corners[1].projected, &corners[2].projected];
-        let samples = samples_within(&[a.position, b.position, c.position])?;
-        let (seen, depths) = (samples.overlap(&self.scene.window)?, [a.depth, b.depth, c.depth]);
-        let key =
-            self.scene.order.key(if self.sorting { far_to_near(depths) } else { near_to_far(depths) }, triangle, piece);
-        self.scene.order.admits(key).then_some(())?;
-
-        let (program, surface, vertices) = (self.program, self.surface, self.vertices);
-        let face = Face { top: seen.top as i16, bottom: seen.bottom as i16, corners: [0, 1, 2, 0] };
-        let face = Candidate { face, triangle: triangle as u8 };
-        let (vertex_words, plane_words) =
-            (self.vertex_words(3), program.interpolation.map_or(0, |_| 3 + program.values * size_of::<Varying>() / 4));
-        let (shaded, planes) =
-            self.start(&[face], &samples, true, vertex_words + plane_words)?.split_at_mut_checked(vertex_words)?;
-        *shaded.last_mut()? = 0;
-        let (halves, stride) = (bytemuck::cast_slice_mut(shaded), PLACE_HALVES + program.values);
-        let whole = surface
-            .meshlet
-            .data
-            .triangles
-            .get(triangle)?
-            .corners
-            .map(|vertex| Corner { vertex, triangle: triangle as u8 });
-        (program.corners)(surface, vertices, &whole, halves);
-        if let Some(interpolation) = program.interpolation {
-            (interpolation.write_planes)(planes, corners, halves, stride);
-        }
-        // The values stay the whole triangle's, which only the planes needed; the places are the piece's.
-        for (corner, projected) in [a, b, c].into_iter().enumerate() {
-            *halves.get_mut(corner * stride..)?.first_chunk_mut()? = Place::new(projected.position, projected.depth).0;
-        }
-        self.scene.arena.push_entry(key, sorted_item([seen.top, seen.bottom], 0));
-        if self.scene.overlap.expects(1) {
-            self.scene.overlap.add_triangle(&[a.position, b.position, c.position]);
-        }
-        self.scene.extents.mark(&seen);
-        Some(())
+        let [top, bottom] = face.rows();
+        [self.scene.window.top.max(top), self.scene.window.bottom.min(bottom)]
     }
 }
 

@@ -9,9 +9,8 @@ use crate::frame::strokes::{SETTINGS_WORDS, Settings, Stroke, draw_lines, draw_p
 use crate::geometry::clip::{Corner, Polygon};
 use crate::geometry::{Projected, Space, Spread};
 use crate::material::{Look, Material, Shading};
-use crate::mesh::Meshlet;
+use crate::mesh::{Meshlet, Triangle};
 use crate::raster::{Bounds, Place};
-use crate::shade::PLACE_HALVES;
 
 /// A line strays up to half a pixel from its faces, so they are pushed back by a little more than that much slope.
 const FILL_BIAS: i8 = -6;
@@ -28,7 +27,7 @@ pub fn record_hidden<F: PixelFormat, const SMOOTH: bool>(piece: &mut Piece<'_, '
     if let Some(color) = look.hiding_fill.filter(|_| piece.placed.may_show(piece.meshlet)) {
         let spread = piece.space.project(piece.meshlet, &mut piece.scratch.vertices);
         let mut fill = Material::unlit(color).depth_bias(look.depth_bias.saturating_add(FILL_BIAS));
-        (fill.look.two_sided, fill.admit) = (look.two_sided, piece.material.admit);
+        fill.look.two_sided = look.two_sided;
         faces::record_projected(piece, &fill, &spread);
         record_edges(piece, draw_lines::<F, SMOOTH>, &spread);
     }
@@ -41,8 +40,12 @@ pub fn record_points<F: PixelFormat>(piece: &mut Piece<'_, '_, F>) {
         let mut strokes = [Stroke::default(); Meshlet::MAX_VERTICES];
         let shown = (0..).zip(vertices).filter(|(_, vertex)| vertex.outside == 0);
         let count = strokes.iter_mut().zip(shown).map(|(stroke, (index, _))| stroke.corners = [index; 3]).count();
-        let mut writer =
-            Writer { scene: piece.scene, look: &piece.material.look, draw: draw_points::<F>, sorting: piece.sorting };
+        let mut writer = Writer {
+            scene: piece.scene,
+            look: &piece.material.look,
+            draw: draw_points::<F>,
+            sorting: piece.sorting.is_some(),
+        };
         writer.write(vertices, &spread, &mut strokes[..count]);
     }
 }
@@ -51,18 +54,29 @@ pub fn record_points<F: PixelFormat>(piece: &mut Piece<'_, '_, F>) {
 fn record_edges<F: PixelFormat>(piece: &mut Piece<'_, '_, F>, draw: Draw<F>, spread: &Spread) {
     let (look, data) = (&piece.material.look, &piece.meshlet.data);
     let Some(vertices) = piece.scratch.vertices.get(..data.positions.len()) else { return };
-    let mut writer = Writer { scene: piece.scene, look, draw, sorting: piece.sorting };
-    let (mut strokes, mut count) = ([Stroke::default(); Meshlet::MAX_TRIANGLES], 0);
-    let shift = if look.shading == Shading::Creases { 3 } else { 0 };
-    for triangle in data.triangles {
-        strokes[count % Meshlet::MAX_TRIANGLES] =
-            Stroke { corners: triangle.corners, edges: triangle.edges >> shift & 7 };
-        count += usize::from(triangle.edges >> shift & 7 != 0);
-    }
+    let mut writer = Writer { scene: piece.scene, look, draw, sorting: piece.sorting.is_some() };
+    let mut strokes = [Stroke::default(); Meshlet::MAX_TRIANGLES];
+    let mut count = marked(data.triangles, &mut strokes, if look.shading == Shading::Creases { 3 } else { 0 });
     if !spread.all_inside {
         count = writer.write_clipped(piece.space, piece.meshlet, vertices, &mut strokes[..count]);
     }
     writer.write(vertices, spread, &mut strokes[..count]);
+}
+
+/// Lists the triangles that have an edge marked, from bit `shift` on, and returns how many.
+#[inline(never)]
+fn marked(triangles: &[Triangle], strokes: &mut [Stroke; Meshlet::MAX_TRIANGLES], shift: u8) -> usize {
+    let mut places = strokes.iter_mut();
+    for &Triangle { corners: [a, b, c], edges } in triangles {
+        let word = u32::from_le_bytes([a, b, c, edges]);
+        let edges = word >> (24 + shift) & 7;
+        if edges != 0
+            && let Some(stroke) = places.next()
+        {
+            *stroke = bytemuck::cast((word << 8 >> 8 | edges << 24).to_le_bytes());
+        }
+    }
+    Meshlet::MAX_TRIANGLES - places.len()
 }
 
 struct Writer<'w, 'a, F: PixelFormat> {
@@ -114,8 +128,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
             return;
         };
         let bounds = Bounds { left: reach.left, right: reach.right, ..seen };
-        let room =
-            self.scene.arena.limit - 2 * HEADER_WORDS - SETTINGS_WORDS - (vertices.len() * PLACE_HALVES).div_ceil(2);
+        let room = self.scene.arena.limit - 2 * HEADER_WORDS - SETTINGS_WORDS - vertices.len() * Place::words_with(0);
         // Blending one colour gives all but the same in any order, so with depths a meshlet's lines are sorted as one.
         if self.sorting && !self.scene.screen.has_depth {
             let mut numbers = [0; Meshlet::MAX_TRIANGLES];
@@ -140,8 +153,8 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
     }
 
     /// By the nearest vertex, so that an edge comes after the faces beside it.
-    fn key(&self, depths: impl Iterator<Item = i32>, number: u8) -> Key {
-        self.scene.order.key(depths.max().unwrap_or(0) * 3 / 2 + 1, number.into(), 0)
+    fn key(&self, depths: impl Iterator<Item = u16>, number: u8) -> Key {
+        self.scene.order.key(i32::from(depths.max().unwrap_or(0)) * 3 / 2 + 1, number.into(), 0)
     }
 
     fn stroke_key(&self, vertices: &[Projected], stroke: &Stroke, number: u8) -> Key {
@@ -168,7 +181,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
     /// Writes one command, and leaves room for `entries`.
     #[inline(never)]
     fn command(&mut self, vertices: &[Projected], strokes: &[Stroke], bounds: &Bounds, entries: usize) -> Option<()> {
-        let body_words = SETTINGS_WORDS + strokes.len() + (vertices.len() * PLACE_HALVES).div_ceil(2);
+        let body_words = SETTINGS_WORDS + strokes.len() + vertices.len() * Place::words_with(0);
         strokes.first()?;
         let binding = self
             .scene
@@ -183,14 +196,11 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         *head = bytemuck::cast(Settings { color, count, blend, left: bounds.left as i16, right: bounds.right as i16 });
         let (recorded, places) = rest.split_at_mut_checked(strokes.len())?;
         recorded.copy_from_slice(bytemuck::cast_slice(strokes));
-        *places.last_mut()? = 0;
-        let bias = i32::from(self.look.depth_bias) * 8;
-        for (place, vertex) in bytemuck::cast_slice_mut::<_, u16>(places).as_chunks_mut().0.iter_mut().zip(vertices) {
-            *place = Place::new(
-                vertex.position,
-                if bias == 0 { vertex.depth } else { vertex.depth.saturating_add(bias).clamp(1, 0xffff) },
-            )
-            .0;
+        let places: &mut [Place] = bytemuck::cast_slice_mut(places.as_chunks_mut::<2>().0);
+        places.iter_mut().zip(vertices).for_each(|(place, vertex)| *place = vertex.place());
+        if self.look.depth_bias != 0 {
+            let bias = i16::from(self.look.depth_bias) * 8;
+            places.iter_mut().for_each(|place| place.depth = place.depth.saturating_add_signed(bias).max(1));
         }
         self.scene.stats.triangles += strokes.len() as u32;
         self.scene.overlap.add_lines((!self.look.is_translucent()).then_some((self.scene.objects, color)));
@@ -201,7 +211,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
     #[cold]
     fn push_entries(&mut self, vertices: &[Projected], strokes: &[Stroke], numbers: &[u8], bounds: &Bounds) {
         for (index, (stroke, &number)) in strokes.iter().zip(numbers).enumerate() {
-            let [a, b, c] = stroke.corners.map(|corner| vertices[usize::from(corner)].position[1] >> 4);
+            let [a, b, c] = stroke.corners.map(|corner| vertices[usize::from(corner)].position.position()[1] >> 4);
             let rows = [a.min(b).min(c) - 1, a.max(b).max(c) + 3].map(|row| row.clamp(bounds.top, bounds.bottom));
             self.scene.arena.push_entry(self.stroke_key(vertices, stroke, number), sorted_item(rows, index));
         }

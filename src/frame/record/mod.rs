@@ -2,13 +2,15 @@
 
 pub mod faces;
 mod lines;
+mod singles;
 pub mod values;
 
 use bytemuck::Zeroable;
 
 use super::Scene;
 use crate::color::PixelFormat;
-use crate::geometry::faces::{Chosen, Corner, MAX_CORNERS};
+use crate::geometry::corners::{Corner, MAX_CORNERS};
+use crate::geometry::faces::Chosen;
 use crate::geometry::{Placed, Space, Vertices};
 use crate::material::{Look, Material, Shading};
 use crate::mesh::Meshlet;
@@ -39,8 +41,8 @@ pub struct Piece<'p, 'a, F: PixelFormat> {
     pub lighting: &'p Lighting,
     pub material: &'p Material<'a, F>,
     pub meshlet: &'p Meshlet<'p>,
-    /// Whether all of it is drawn from far to near.
-    pub sorting: bool,
+    /// Set if all of it is drawn from far to near.
+    pub sorting: Option<faces::Admit>,
     pub custom: Option<Custom<'p>>,
     pub uniforms: &'p mut Option<Uniforms>,
 }

@@ -2,44 +2,47 @@
 
 use core::array::from_fn;
 
-use crate::geometry::clip;
-use crate::geometry::faces::{Candidate, Corner, MAX_CORNERS, are_alike, share_corners};
+use crate::frame::batch;
+use crate::geometry::clip::{self, WHOLE};
+use crate::geometry::corners::{Corner, MAX_CORNERS, share_corners};
+use crate::geometry::faces::Candidate;
 use crate::math::Scaled;
 use crate::math::integer::{UNIT, mul_unit};
 use crate::mesh::Meshlet;
 use crate::raster::perspective;
-use crate::shade::PLACE_HALVES;
 
 /// A program carries this, so that firmware with flat colours alone does not link it.
 pub struct Interpolation {
     pub(super) share_alike: fn(&mut [Candidate], &mut [Corner; MAX_CORNERS], &Meshlet<'_>) -> usize,
-    pub(super) write_planes: fn(&mut [u32], [&clip::Corner; 3], &[u16], usize),
+    pub(super) write_planes: fn(&mut [u32], [&clip::Corner; 4], &[u32], usize),
 }
 
 pub static INTERPOLATION: Interpolation = Interpolation { share_alike, write_planes };
 
 /// Shares a vertex only among faces of one normal and colour.
 fn share_alike(faces: &mut [Candidate], corners: &mut [Corner; MAX_CORNERS], meshlet: &Meshlet<'_>) -> usize {
-    share_corners(faces, corners, |a, b| a != b && !are_alike(&meshlet.data, a.into(), b.into(), true))
+    share_corners(faces, corners, |a, b| a != b && !meshlet.data.are_alike(a.into(), b.into(), true))
 }
 
-/// Writes a piece's planes. `halves` holds the whole triangle's vertices, of `stride` halves each.
+/// Writes a piece's planes. `vertices` are the whole face's, of `stride` words each.
 #[cold]
-fn write_planes(words: &mut [u32], corners: [&clip::Corner; 3], halves: &[u16], stride: usize) {
+fn write_planes(words: &mut [u32], corners: [&clip::Corner; 4], vertices: &[u32], stride: usize) {
     let Some((nearness_plane, varyings)) = words.split_first_chunk_mut::<3>() else { return };
-    let distances = corners.map(|corner| corner.values[3].max(1));
-    let nearest = Scaled::new(distances[0].min(distances[1]).min(distances[2]), 30);
-    let nearness = distances.map(|distance| (nearest / Scaled::int(distance)).round().min(UNIT));
+    let distance = |corner: usize| corners[corner].values[3].max(1);
+    let nearest = Scaled::new((0..4).map(distance).min().unwrap_or(1), 30);
+    let nearness = from_fn(|corner| (nearest / Scaled::int(distance(corner))).round().min(UNIT));
     let value = |lane: usize, corner: usize| {
-        let [first, second, third] = from_fn(|whole| i32::from(halves[whole * stride + PLACE_HALVES + lane]) << 14);
+        let [first, second, third] = from_fn(|whole| batch::value(&vertices[whole * stride..], lane) << 14);
         match corners[corner].values {
             [.., 0, 0] => first,
-            [.., UNIT, 0] => second,
-            [.., 0, UNIT] => third,
-            [.., b, c] => (first + mul_unit(second - first, b) + mul_unit(third - first, c)).clamp(0, UNIT - 1),
+            [.., WHOLE, 0] => second,
+            [.., 0, WHOLE] => third,
+            [.., b, c] => {
+                (first / 2 + mul_unit(second - first, b) + mul_unit(third - first, c)).clamp(0, WHOLE - 1) * 2
+            }
         }
     };
-    let positions = corners.map(|corner| corner.projected.position);
+    let positions = from_fn(|corner| corners[corner].projected.position.position());
     *nearness_plane =
         bytemuck::cast(perspective::set_up(&positions, nearness, bytemuck::cast_slice_mut(varyings), &value));
 }

@@ -1,0 +1,144 @@
+//! Recording the faces that need clipping or perspective, as a batch for each piece.
+
+use super::faces::{Writer, far_to_near};
+use crate::color::PixelFormat;
+use crate::frame::arena::sorted_item;
+use crate::frame::batch::value;
+use crate::geometry::Space;
+use crate::geometry::clip::{self, Polygon};
+use crate::geometry::corners::Corner;
+use crate::geometry::faces::{Candidate, Face, is_convex, vertex};
+use crate::mesh::Triangle;
+use crate::raster::perspective::Varying;
+use crate::raster::{Place, area, range, samples_within};
+use crate::shade::MAX_VALUES;
+
+/// The recorded vertices of a face before it is cut. A triangle's last is its first again.
+type Shaded = [u32; 4 * Place::words_with(MAX_VALUES)];
+
+/// Past this ratio of distances, the error of a plane at a fourth corner could be more than its nearness.
+const MOST_DEPTH_RATIO: i32 = 32;
+
+/// By the farthest corner, so that a pillar comes before the floor that runs on behind it.
+fn near_to_far([a, b, c, d]: [u16; 4]) -> i32 {
+    (!a.min(b).min(c).min(d)).into()
+}
+
+/// How far the fourth of some numbers is from what the others make it, in a parallelogram.
+fn skew([a, b, c, d]: [i32; 4]) -> u32 {
+    (a - b).abs_diff(d - c)
+}
+
+impl<F: PixelFormat> Writer<'_, '_, F> {
+    /// The first `pairs` pairs of the meshlet's triangles may be joined.
+    #[cold]
+    #[inline(never)]
+    pub fn singles(&mut self, space: &dyn Space, set_aside: &[u32; 4], pairs: usize, clockwise: bool) {
+        let (meshlet, shaded) = (self.surface.meshlet, &mut [0; _]);
+        let is_set_aside = |index: usize| set_aside[index / 32 % 4] >> (index % 32) & 1 != 0;
+        let mut triangles = meshlet.data.triangles.iter().enumerate();
+        while let Some((index, &Triangle { corners: [a, b, c], .. })) =
+            triangles.find(|&(index, _)| is_set_aside(index))
+        {
+            let is_pair = index % 2 == 0 && index < 2 * pairs && is_set_aside(index + 1);
+            let d = triangles.clone().next().filter(|_| is_pair).map_or(a, |(_, second)| second.corners[2]);
+            let whole = [a, b, c, d].map(|vertex| Corner { vertex, triangle: index as u8 });
+            (self.program.corners)(self.surface, self.vertices, &whole, shaded);
+            let mut polygon = Polygon::new();
+            for (corner, index) in [a, b, c, d].into_iter().enumerate().take(3 + usize::from(is_pair)) {
+                _ = polygon.push(clip::Corner::new(
+                    corner,
+                    space.homogeneous(meshlet, index),
+                    *vertex(self.vertices, index),
+                ));
+            }
+            if self.is_parallelogram(&polygon, shaded) {
+                triangles.next();
+            } else {
+                polygon.truncate(3);
+                // So that a triangle is shaded the same, paired or not.
+                let stride = Place::words_with(self.program.values);
+                shaded.copy_within(..stride, 3 * stride);
+            }
+            if polygon.iter().any(|corner| corner.projected.outside != 0) {
+                space.volume().clip(&mut polygon);
+            }
+            if clockwise {
+                polygon.reverse();
+            }
+            self.pieces(index, &polygon, shaded);
+        }
+    }
+
+    /// Whether one set of planes serves all four corners.
+    fn is_parallelogram(&self, polygon: &Polygon, shaded: &Shaded) -> bool {
+        let [a, b, c, d] = &polygon[..] else { return false };
+        let size = (0..4).map(|axis| a.values[axis].abs_diff(c.values[axis])).max().unwrap_or(0);
+        let stride = Place::words_with(self.program.values);
+        (0..4).all(|axis| skew([a, b, c, d].map(|corner| corner.values[axis])) <= size >> 11)
+            && (0..self.program.values).all(|lane| {
+                let values = [0, 1, 2, 3].map(|corner| value(&shaded[corner * stride..], lane));
+                let [least, most] = range(values);
+                if lane < self.program.texture_lanes {
+                    skew(values) <= (most - least) as u32 >> 11
+                } else {
+                    most - least < 64
+                }
+            })
+    }
+
+    /// Records a convex polygon as a fan of triangles, and of quadrilaterals where they serve.
+    fn pieces(&mut self, triangle: usize, polygon: &[clip::Corner], shaded: &Shaded) {
+        let Some((a, mut rest)) = polygon.split_first() else { return };
+        let place = |corner: &clip::Corner| corner.projected.position.position();
+        while let [b, c, others @ ..] = rest {
+            let (first, mut corners) = (area(&[place(a), place(b), place(c)]), [a, b, c, a]);
+            rest = &rest[1..];
+            if first <= 0 {
+                continue;
+            }
+            if let (None, [d, ..]) = (self.sorting, others) {
+                let (second, half) = (area(&[place(a), place(c), place(d)]), area(&[place(a), place(b), place(d)]));
+                let [nearest, farthest] = range([a, b, c, d].map(|corner| corner.values[3]));
+                if is_convex(first, second, half) && farthest / MOST_DEPTH_RATIO < nearest {
+                    // The planes go through the first three corners, and are best from the larger triangle.
+                    (corners, rest) = (if first < second { [c, d, a, b] } else { [a, b, c, d] }, &rest[1..]);
+                }
+            }
+            self.single(triangle, rest.len().saturating_sub(1), corners, shaded);
+        }
+    }
+
+    #[inline(never)]
+    fn single(&mut self, triangle: usize, piece: usize, corners: [&clip::Corner; 4], shaded: &Shaded) -> Option<()> {
+        let outline = corners.map(|corner| corner.projected.position.position());
+        let (samples, depths @ [a, b, c, _]) =
+            (samples_within(&outline)?, corners.map(|corner| corner.projected.depth));
+        let seen = samples.overlap(&self.scene.window)?;
+        let rank = if self.sorting.is_some() { far_to_near([a, b, c]) } else { near_to_far(depths) };
+        let key = self.scene.order.key(rank, triangle, piece);
+        self.scene.order.admits(key).then_some(())?;
+
+        let (program, [top, bottom]) = (self.program, [seen.top, seen.bottom].map(|row| (row + Face::RAISE) as u16));
+        let face = Candidate { face: Face { top, bottom, corners: [0, 1, 2, 3] }, triangle: triangle as u8 };
+        let (stride, vertex_words) = (Place::words_with(program.values), self.vertex_words(4));
+        let plane_words = program.interpolation.map_or(0, |_| 3 + program.values * size_of::<Varying>() / 4);
+        let words = self.start(&[face], &samples, true, vertex_words + plane_words)?;
+        let (vertices, planes) = words.split_at_mut_checked(vertex_words)?;
+        if let Some(interpolation) = program.interpolation {
+            (interpolation.write_planes)(planes, corners, shaded, stride);
+        }
+        // The values stay the whole face's, and the places are the piece's.
+        vertices.copy_from_slice(shaded.get(..vertex_words)?);
+        for (index, corner) in corners.iter().enumerate() {
+            let place: &mut Place = bytemuck::cast_mut(vertices.get_mut(index * stride..)?.first_chunk_mut::<2>()?);
+            (place.position, place.depth) = (corner.projected.position, corner.projected.depth);
+        }
+        self.scene.arena.push_entry(key, sorted_item([seen.top, seen.bottom], 0));
+        if self.scene.overlap.expects(1) {
+            self.note_overlap(&outline);
+        }
+        self.scene.extents.mark(&seen);
+        Some(())
+    }
+}
