@@ -18,6 +18,8 @@ pub trait Painter<W, const N: usize>: Copy {
     const OPAQUE: bool = true;
     /// Whether [`paint`](Self::paint) is so few instructions that sixteen copies of it pay.
     const IS_BRIEF: bool = false;
+    /// How many of the first lanes are in use once they are [packed](Self::pack).
+    const LANES: usize = N;
     /// Whether [`paint_all`](Self::paint_all) is a call to a function of its own.
     const PAINTS_APART: bool = false;
 
@@ -180,7 +182,7 @@ impl<W> Strip<'_, W> {
     #[inline(never)]
     fn paint_spans<P: Painter<W, N>, const N: usize, const TESTED: bool>(&mut self, planes: &[Plane; N], &painter: &P) {
         let Some(depths) = self.depths.get_mut(..if TESTED { self.pixels.len() } else { 0 }) else { return };
-        let (Some(mut rows), pixels) = (Rows::new(&mut self.setup, planes), &mut *self.pixels) else { return };
+        let (Some(mut rows), pixels) = (Rows::new::<W, P>(&mut self.setup, planes), &mut *self.pixels) else { return };
         while let Some([start, end]) = rows.spans.next().map(Cell::get) {
             let (start, end) = (usize::from(start), usize::from(end));
             if start < end && end <= pixels.len() {
@@ -192,7 +194,7 @@ impl<W> Strip<'_, W> {
                     painter.paint_all(run, lanes, step);
                 }
             }
-            rows.descend(1);
+            rows.descend(1, P::LANES);
         }
     }
 
@@ -200,7 +202,7 @@ impl<W> Strip<'_, W> {
     #[inline(never)]
     fn paint_unrolled<P: Painter<W, N>, const N: usize>(&mut self, planes: &[Plane; N], &painter: &P) {
         let Some(depths) = self.depths.get_mut(..self.pixels.len()) else { return };
-        let (Some(mut rows), pixels) = (Rows::new(&mut self.setup, planes), &mut *self.pixels) else { return };
+        let (Some(mut rows), pixels) = (Rows::new::<W, P>(&mut self.setup, planes), &mut *self.pixels) else { return };
         // Hiding the rows keeps them in memory, so that the pixels have every register.
         black_box(&mut rows);
         loop {
@@ -209,7 +211,7 @@ impl<W> Strip<'_, W> {
             let Some(span) = rows.spans.next() else { return };
             let (mut start, end) = (usize::from(span.get()[0]), usize::from(span.get()[1]));
             let (depth, planes, mut last) = (rows.depth, rows.planes, end.wrapping_sub(start + 1));
-            rows.descend(1);
+            rows.descend(1, P::LANES);
             if last >= MOST_ROUNDS {
                 if end <= start {
                     continue;
@@ -218,12 +220,12 @@ impl<W> Strip<'_, W> {
                 let middle = (end - MOST_ROUNDS) as u16;
                 span.set([start as u16, middle]);
                 (start, last, rows.spans) = (middle.into(), MOST_ROUNDS - 1, unread);
-                rows.descend(-1);
+                rows.descend(-1, P::LANES);
             }
             if start + last >= pixels.len() {
                 return;
             }
-            let (pixels, depths) = (&mut pixels[start..], &mut depths[start..]);
+            let (pixels, depths) = (&mut pixels[start..][..=last], &mut depths[start..][..=last]);
             let ((mut lanes, step), mut here) = (seed(&painter, &planes, end), depth.at(end as i32, 0));
             count_down!(index from last => {
                 here = here.wrapping_sub(depth.across);
@@ -248,17 +250,20 @@ struct Rows<'r, const N: usize> {
 
 impl<'r, const N: usize> Rows<'r, N> {
     #[inline(always)]
-    fn new(setup: &'r mut Setup<'_>, planes: &[Plane; N]) -> Option<Self> {
+    fn new<W, P: Painter<W, N>>(setup: &'r mut Setup<'_>, planes: &[Plane; N]) -> Option<Self> {
         let (along_rows, rows) = (setup.along_rows(setup.weights.origin()), setup.rows.clone());
         let spans = Cell::from_mut(setup.coverage.spans.get_mut(..rows.end)?.get_mut(rows.start..)?);
-        let (depth, planes) = (along_rows(&setup.depth), from_fn(|lane| along_rows(&planes[lane])));
+        let (depth, planes) = (
+            along_rows(&setup.depth),
+            from_fn(|lane| if lane < P::LANES { along_rows(&planes[lane]) } else { Plane::default() }),
+        );
         Some(Self { spans: spans.as_slice_of_cells().iter(), depth, planes })
     }
 
-    /// Moves the planes down by some rows.
+    /// Moves the depths and the first `lanes` down by some rows.
     #[inline(always)]
-    fn descend(&mut self, rows: i32) {
+    fn descend(&mut self, rows: i32, lanes: usize) {
         self.depth.start = self.depth.at(0, rows);
-        self.planes.iter_mut().for_each(|plane| plane.start = plane.at(0, rows));
+        self.planes[..lanes].iter_mut().for_each(|plane| plane.start = plane.at(0, rows));
     }
 }

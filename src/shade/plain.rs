@@ -7,14 +7,14 @@ use super::general::pair;
 use super::lighting::{FULL, Lit};
 use super::{Effect, SHADES, Surface, write_corners, write_faces};
 use crate::color::{Packed, PixelFormat, Rgb, channels, rgb};
-use crate::frame::{Batch, RecordedFace};
+use crate::frame::Batch;
 use crate::geometry::Vertices;
 use crate::geometry::corners::Corner;
 use crate::geometry::faces::{Candidate, Straightness};
 use crate::math::integer::dot;
 use crate::mesh::Normal;
 use crate::raster::span::Solid;
-use crate::raster::{Painter, Strip, keep_apart};
+use crate::raster::{Painter, Strip};
 
 /// One colour for each face.
 pub struct Faces<const LIT: bool, const BLENDED: bool>;
@@ -203,6 +203,7 @@ struct Gradient<F>(PhantomData<F>);
 
 impl<F: PixelFormat> Painter<F::Word, 3> for Gradient<F> {
     const IS_BRIEF: bool = !F::DEEP;
+    const LANES: usize = if F::DEEP { 3 } else { 2 };
     const SLACK: [u32; 3] = [768; 3];
 
     #[inline(always)]
@@ -228,25 +229,6 @@ fn light_face(surface: &Surface<'_>, corner: Corner, factors: &mut Rgb) {
     let (diffuse, color) = (surface.light(corner).diffuse, surface.face_color(corner.triangle));
     // A light is below 2^15, which leaves 8 bits for a colour.
     *factors = channels(|c| ((diffuse[c] * color[c]) * 257) >> 8);
-}
-
-/// One colour for a face, if each channel of every corner is within 2 in 255 of it.
-#[inline(always)]
-fn even_color<F: PixelFormat>(face: &RecordedFace<'_>) -> Option<F::Word> {
-    let even = |lane: usize| Some(even_value(face.values(lane), 512).filter(|_| !F::DEEP)? << 16);
-    let green = even(1)?;
-    Some(F::encode_packed(Packed::from_lanes([even(0)?, green, even(2)?])))
-}
-
-/// One value for a face, if every corner's is within `reach` of it.
-#[inline(always)]
-pub fn even_value([a, b, c, d]: [i32; 4], reach: u32) -> Option<i32> {
-    let middle = (a + c) >> 1;
-    let is_near = |value: i32| {
-        keep_apart();
-        (value - middle).wrapping_add_unsigned(reach) as u32 <= 2 * reach
-    };
-    (is_near(a) && is_near(b) && is_near(d)).then_some(middle)
 }
 
 /// A finished colour at each vertex.
@@ -291,10 +273,7 @@ impl<F: PixelFormat, const BLENDED: bool, const FOGGED: bool> Effect<F, 3> for C
     #[inline(always)]
     fn draw(batch: &Batch<'_>, strip: &mut Strip<'_, F::Word>) {
         batch.each(strip, |strip, face| match BLENDED {
-            false => match even_color::<F>(face) {
-                Some(color) => face.fill(strip, Solid(color)),
-                None => face.fill(strip, Gradient::<F>(PhantomData)),
-            },
+            false => face.fill(strip, Gradient::<F>(PhantomData)),
             true => face.fill(strip, Blended::<F, _>::new(Gradient::<F>(PhantomData), batch.blend())),
         });
     }

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::blended::Blended;
-use super::plain::{Sun, any_level, even_value};
+use super::plain::{Sun, any_level};
 use super::surface::stored_uv;
 use super::{Effect, Surface, TEXELS, palette, write_corners};
 use crate::color::{Packed, PixelFormat, rgb};
@@ -11,11 +11,8 @@ use crate::frame::{Batch, RecordedFace};
 use crate::geometry::Vertices;
 use crate::geometry::corners::Corner;
 use crate::geometry::faces::Straightness;
-use crate::raster::{Painter, Strip};
+use crate::raster::{Painter, Strip, keep_apart};
 use crate::texture::{Sampler, Texels, Texture};
-
-/// A face gets one light if every corner's is this near it: about half a step.
-const EVEN_LIGHT: u32 = 640;
 
 /// A way to read RGB565 texels from the first two lanes.
 pub trait Source<'t>: Copy {
@@ -427,11 +424,22 @@ impl<F: PixelFormat, K: Kind, const BLENDED: bool> Effect<F, 3> for Textured<K, 
                 face.fill(strip, Blended::<F, _>::new(painter(), batch.blend()));
             } else if face.has_perspective() {
                 face.fill_perspective(strip, painter());
-            } else if let Some(light) = even_value(face.values(2), EVEN_LIGHT) {
-                face.fill_affine(strip, EvenlyLit::<F, _> { source, light: light as u32 >> 10, format: PhantomData });
+            } else if let Some(light) = even_light(face.values(2)) {
+                face.fill_affine(strip, EvenlyLit::<F, _> { source, light, format: PhantomData });
             } else {
                 face.fill_affine(strip, painter());
             }
         });
     }
+}
+
+/// One light for a face, if every corner's is within about half a step of it.
+#[inline(always)]
+fn even_light([a, b, c, d]: [i32; 4]) -> Option<u32> {
+    let middle = (a + c) >> 1;
+    let is_near = |light: i32| {
+        keep_apart();
+        (light - middle + 640) as u32 <= 2 * 640
+    };
+    (is_near(a) && is_near(b) && is_near(d)).then_some(middle as u32 >> 10)
 }
