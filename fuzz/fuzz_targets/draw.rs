@@ -5,12 +5,11 @@
 #[expect(dead_code, reason = "the tests use the rest")]
 mod support;
 
-use embedded_graphics::pixelcolor::Rgb565;
 use support::dice::Dice;
 use support::hostile;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut dice = Dice::new(0, bytes);
     dice.wild = true;
-    dice.pick(&[hostile::scene::<Rgb565>, hostile::scene::<Rgb565>, hostile::canvas, hostile::numbers])(&mut dice);
+    hostile::anything(&mut dice);
 });

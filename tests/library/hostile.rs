@@ -20,10 +20,15 @@ fn any_scene_is_drawn_or_refused() {
 
 #[test]
 fn a_canvas_takes_any_coordinate() {
-    wildly(3000, hostile::canvas);
+    wildly(3000, hostile::canvas::<Rgb565>);
 }
 
 #[test]
 fn numbers_transforms_and_shaders_take_any_value() {
-    wildly(2000, hostile::numbers);
+    wildly(2000, hostile::numbers::<Rgb565>);
+}
+
+#[test]
+fn every_pixel_format_takes_the_same_inputs() {
+    wildly(4000, hostile::anything);
 }

@@ -2,12 +2,12 @@
 
 use std::hint::black_box;
 
-use embedded_graphics::pixelcolor::Rgb565;
+use embedded_graphics::pixelcolor::{BinaryColor, Gray4, Gray8, Rgb565, Rgb666, Rgb888};
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Rectangle;
 use microraster::mesh::{DynamicMesh, Normal};
 use microraster::shader::{Fragment, Shader, Vertex};
-use microraster::{Angle, Camera, Canvas, Fixed, Material, Mesh, Picker, Quaternion, Subpixel, Transform, Vec3};
+use microraster::{Angle, BigEndian565, Camera, Canvas, Dithered, Fixed, Material, Mesh, Picker, Quaternion, Rgb444, Subpixel, Transform, Vec3};
 
 use super::dice::Dice;
 use super::draw::{Format, dirty};
@@ -15,6 +15,25 @@ use super::image::Image;
 use super::model::Part;
 use super::overlay::Overlay;
 use super::world::{Layer, fixed};
+
+/// Any one of the exercises below, in any pixel format.
+pub fn anything(dice: &mut Dice<'_>) {
+    fn any_exercise<F: Format>(dice: &mut Dice<'_>) {
+        dice.pick(&[scene::<F>, scene::<F>, canvas::<F>, numbers::<F>])(dice);
+    }
+    dice.pick(&[
+        any_exercise::<Rgb565>,
+        any_exercise::<BigEndian565>,
+        any_exercise::<Rgb444>,
+        any_exercise::<Rgb666>,
+        any_exercise::<Rgb888>,
+        any_exercise::<Dithered<Rgb565>>,
+        any_exercise::<Dithered<Rgb444>>,
+        any_exercise::<Gray8>,
+        any_exercise::<Gray4>,
+        any_exercise::<BinaryColor>,
+    ])(dice);
+}
 
 /// A scene must also come out the same in little memory as in much.
 pub fn scene<F: Format>(dice: &mut Dice<'_>) {
@@ -35,11 +54,11 @@ pub fn scene<F: Format>(dice: &mut Dice<'_>) {
     });
 }
 
-pub fn canvas(dice: &mut Dice<'_>) {
+pub fn canvas<F: Format>(dice: &mut Dice<'_>) {
     let size = Size::new(dice.pick(&[0, 1, 2, 33, 70]), dice.pick(&[0, 1, 2, 33, 70]));
     let corner = Point::new(dice.pick(&[0, 0, 5, 930, 1930]), dice.pick(&[0, 0, 5, 930, 1930]));
-    let (mut pixels, mut depths) = (vec![0; 4 * 70 * 70], vec![0; 4 * 70 * 70]);
-    let new = if dice.one_in(3) { Canvas::<Rgb565>::antialiased } else { Canvas::new };
+    let (mut pixels, mut depths) = (vec![F::word(0); 4 * 70 * 70], vec![0; 4 * 70 * 70]);
+    let new = if dice.one_in(3) { Canvas::<F>::antialiased } else { Canvas::new };
     let Ok(canvas) = new(Rectangle::new(corner, size), &mut pixels) else { return };
     let mut canvas = if dice.one_in(4) { canvas } else { canvas.with_depth(&mut depths).unwrap() };
     for _ in 0..20 {
@@ -70,7 +89,7 @@ pub fn canvas(dice: &mut Dice<'_>) {
 /// Places each vertex anywhere in clip space, with any values.
 struct Anywhere([[Fixed; 4]; 7]);
 
-impl Shader<Rgb565, 2> for Anywhere {
+impl<C: From<Rgb888>> Shader<C, 2> for Anywhere {
     type Uniforms = ();
     const PLACES_VERTICES: bool = true;
     const RANGE_LOG2: u32 = 15;
@@ -83,17 +102,17 @@ impl Shader<Rgb565, 2> for Anywhere {
     }
 
     fn vertex(&self, vertex: &Vertex<'_>) -> [Fixed; 2] {
-        let [x, y, z, w] = self.position(vertex);
+        let [x, y, z, w] = Shader::<C, 2>::position(self, vertex);
         [x + vertex.uv()[0], vertex.facing(Vec3::new(y, z, w))]
     }
 
-    fn fragment((): &(), fragment: &Fragment<'_, 2>) -> Option<Rgb565> {
-        fragment.texel(fragment.values[0], fragment.values[1])
+    fn fragment((): &(), fragment: &Fragment<'_, 2>) -> Option<C> {
+        fragment.texel(fragment.values[0], fragment.values[1]).map(|texel| Rgb888::from(texel).into())
     }
 }
 
 /// Every operation on numbers, and then a mesh drawn with what they gave.
-pub fn numbers(dice: &mut Dice<'_>) {
+pub fn numbers<F: Format>(dice: &mut Dice<'_>) {
     let [a, b] = [(); 2].map(|()| Fixed::from_bits(dice.extreme()));
     let (times, angle, float) = (dice.extreme(), Angle::from_bits(dice.extreme() as u32), dice.number(-9.0..9.0));
     black_box([a + b, a - b, a * b, a / b, -a, a * times, a / times, a.abs(), a.sqrt(), Fixed::int(times)]);
@@ -112,7 +131,7 @@ pub fn numbers(dice: &mut Dice<'_>) {
     let transform = dice.several(0..=12, |dice| dice.pick(&steps)).into_iter().fold(Transform::IDENTITY, |a, b| a * b);
     black_box(transform.apply(u));
 
-    let (model, image, mut pixels, mut depths) = (dice.shape(), Image::patches(5, 3), [0; 400], [0; 400]);
+    let (model, image, mut pixels, mut depths) = (dice.shape(), Image::patches(5, 3), [F::word(0); 400], [0; 400]);
     let (meshlets, texture) = (Vec::from_iter(model.parts.iter().map(Part::meshlet)), image.texture());
     let (mesh, size) = (Mesh::new(model.grid, &meshlets).unwrap(), Size::new(20, 20));
     let points = dice.several(90..=90, |dice| fixed(dice.vector(3.0)));
@@ -124,7 +143,7 @@ pub fn numbers(dice: &mut Dice<'_>) {
     let changing = DynamicMesh::new(&points[..count], &triangles).and_then(|mesh| mesh.uvs(&uvs[..count])).unwrap();
     let shader = Anywhere([(); 7].map(|()| [(); 4].map(|()| dice.number(-1.5..1.5).into())));
     let (material, light) = (Material::phong(dice.color()).two_sided(), microraster::Light::directional(w));
-    let canvas = Canvas::<Rgb565>::new(Rectangle::new(Point::zero(), size), &mut pixels).unwrap();
+    let canvas = Canvas::<F>::new(Rectangle::new(Point::zero(), size), &mut pixels).unwrap();
     let (mut canvas, mut memory) = (canvas.with_depth(&mut depths).unwrap(), dirty(2048));
     let drawn = canvas.scene(size, &mut memory, |scene| {
         scene.view(&camera, &[light], |view| {
