@@ -2,6 +2,7 @@
 
 mod boards;
 mod firmware;
+mod manual;
 mod models;
 mod project;
 mod scenes;
@@ -31,6 +32,12 @@ impl Folder {
 
     fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = String::from_utf8(self.read(name)).unwrap();
+        assert!(text.contains(old), "{name} lacks `{old}`");
+        self.write(name, &text.replace(old, new));
     }
 
     fn picture(&self, name: &str) -> RgbImage {

@@ -55,14 +55,6 @@ fn tent() -> Vec<u8> {
     [&b"glTF\x02\0\0\0"[..], &(chunks.len() as u32 + 12).to_le_bytes(), &chunks].concat()
 }
 
-impl Folder {
-    fn edit(&self, name: &str, old: &str, new: &str) {
-        let text = String::from_utf8(self.read(name)).unwrap();
-        assert!(text.contains(old), "{name} lacks `{old}`");
-        self.write(name, &text.replace(old, new));
-    }
-}
-
 #[test]
 fn a_new_project_draws_a_glb_from_its_build_script() {
     let folder = Folder::new();
