@@ -9,8 +9,9 @@ use microraster::shader::{Fragment, Shader, Vertex};
 use microraster::{DynamicMesh, View};
 
 use crate::likeness::SETUP;
-use crate::support::draw::{Panel, dirty};
+use crate::support::draw::dirty;
 use crate::support::model::{Model, Part};
+use crate::support::panel::Panel;
 use crate::support::world::{Shot, fixed};
 
 const WHITE: Material = Material::unlit(Rgb888::WHITE);

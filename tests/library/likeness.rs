@@ -6,7 +6,8 @@ use embedded_graphics_simulator::{OutputSettings, SimulatorDisplay};
 use glam::DVec3;
 
 use crate::reference::{self, rgb};
-use crate::support::draw::{Panel, Setup};
+use crate::support::draw::Setup;
+use crate::support::panel::Panel;
 use crate::support::world::World;
 
 pub const SETUP: Setup = Setup::new(128, 96);

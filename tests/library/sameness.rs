@@ -4,7 +4,8 @@ use embedded_graphics::pixelcolor::Rgb565;
 use microraster::{Frame, Renderer};
 
 use crate::seeds::each_seed;
-use crate::support::draw::{BusFault, Panel, dirty};
+use crate::support::draw::dirty;
+use crate::support::panel::{BusFault, Panel};
 
 const _: () = {
     const fn is_shared_by_cores<T: Sync>() {}

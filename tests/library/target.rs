@@ -8,8 +8,9 @@ use microraster::{Canvas, Renderer};
 
 use crate::seeds::each_seed;
 use crate::support::dice::Dice;
-use crate::support::draw::{Panel, Setup, dirty};
+use crate::support::draw::{Setup, dirty};
 use crate::support::overlay::Overlay;
+use crate::support::panel::Panel;
 use crate::support::world::{Layer, World};
 
 fn drawing(dice: &mut Dice<'_>, size: Size) -> (Vec<Overlay>, SimulatorDisplay<Rgb565>) {

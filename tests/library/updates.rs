@@ -7,8 +7,9 @@ use microraster::shapes::SQUARE;
 use microraster::{Camera, Canvas, Material, Renderer, Screen, Shading, Texture, Transform, Vec3, fx, vec3};
 
 use crate::likeness::SETUP;
-use crate::support::draw::{Panel, dirty};
+use crate::support::draw::dirty;
 use crate::support::model::Model;
+use crate::support::panel::Panel;
 use crate::support::world::{Look, Object, Shot};
 
 #[test]

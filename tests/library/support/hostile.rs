@@ -7,7 +7,10 @@ use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Rectangle;
 use microraster::mesh::{DynamicMesh, Normal};
 use microraster::shader::{Fragment, Shader, Vertex};
-use microraster::{Angle, BigEndian565, Camera, Canvas, Dithered, Fixed, Material, Mesh, Picker, Quaternion, Rgb444, Subpixel, Transform, Vec3};
+use microraster::{
+    Angle, BigEndian565, Camera, Canvas, Dithered, Fixed, Material, Mesh, Picker, Quaternion, Rgb444, Subpixel,
+    Transform, Vec3,
+};
 
 use super::dice::Dice;
 use super::draw::{Format, dirty};

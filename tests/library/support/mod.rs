@@ -6,5 +6,6 @@ pub mod hostile;
 pub mod image;
 pub mod model;
 pub mod overlay;
+pub mod panel;
 pub mod random;
 pub mod world;
