@@ -80,7 +80,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let (start, mut assets) = (ProcessTime::now(), Assets::new());
             assets.add(&Import::new(path).triangles(budget))?;
             let (model, seconds, heap) = (&assets.models()[0], start.elapsed().as_secs_f64(), HEAP.peak_usage_as_mb());
-            println!("| {extension} | {} | {} | {seconds:.2} | {heap:.0} |", model.triangles_read, model.triangles());
+            println!(
+                "| {extension} | {} | {} | {seconds:.2} | {heap:.0} |",
+                model.triangles_read,
+                model.triangle_count()
+            );
         }
     }
     Ok(())

@@ -10,7 +10,7 @@ use microraster::{Mesh, valid};
 use crate::model::Texture;
 use crate::names::Names;
 use crate::textures::Textures;
-use crate::{Asset, Error, Files, Import, Result, TextureOptions, write_whole};
+use crate::{Error, Files, Import, PackedModel, Result, TextureOptions, write_whole};
 
 /// A Raspberry Pi Pico's 2 MB, less room for code.
 const DEFAULT_FLASH_BUDGET: usize = (2048 - 128) * 1024;
@@ -30,7 +30,7 @@ const DEFAULT_FLASH_BUDGET: usize = (2048 - 128) * 1024;
 /// }
 /// ```
 pub struct Assets {
-    pub(crate) models: Vec<Asset>,
+    pub(crate) models: Vec<PackedModel>,
     pub(crate) textures: Textures,
     /// The modules of the images that were added alone, with their files and textures.
     pub(crate) images: Vec<(String, PathBuf, usize)>,
@@ -83,7 +83,7 @@ impl Assets {
         }
         let name = self.names.identifier(&import.name.clone().unwrap_or_else(|| stem(&import.path)), "model");
         let progress = |stage: &str| (self.progress)(&import.path, stage);
-        self.models.push(Asset::new(import, name, &mut self.files, &mut self.textures, &progress)?);
+        self.models.push(PackedModel::new(import, name, &mut self.files, &mut self.textures, &progress)?);
         Ok(self.models.len() - 1)
     }
 
@@ -98,7 +98,7 @@ impl Assets {
     }
 
     /// The models, in the order in which they were added.
-    pub fn models(&self) -> &[Asset] {
+    pub fn models(&self) -> &[PackedModel] {
         &self.models
     }
 
@@ -109,7 +109,7 @@ impl Assets {
 
     /// The flash that the meshes and images take.
     pub fn flash_bytes(&self) -> usize {
-        self.models.iter().map(Asset::mesh_bytes).sum::<usize>() + self.image_bytes()
+        self.models.iter().map(PackedModel::mesh_bytes).sum::<usize>() + self.image_bytes()
     }
 
     fn image_bytes(&self) -> usize {
@@ -127,7 +127,7 @@ impl Assets {
             Some(model) => {
                 let share = 1.0 - (needed - budget) as f64 / model.mesh_bytes() as f64;
                 // Simplified meshes share fewer vertices.
-                let triangles = (0.75 * share * model.triangles() as f64).ceil();
+                let triangles = (0.75 * share * model.triangle_count() as f64).ceil();
                 format!("simplify it with `--triangles {triangles}` or `.triangles({triangles})`, or fewer for speed")
             }
             None => format!("images take {} KB of that; lower the texture size, or the triangles", images / 1024),
@@ -163,7 +163,7 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn load_mesh<'a>(model: &'a Asset, arena: &'a Bump) -> Mesh<'a> {
+fn load_mesh<'a>(model: &'a PackedModel, arena: &'a Bump) -> Mesh<'a> {
     let levels = model.levels.iter().rev().map(|level| {
         let meshlets = level.meshlets.iter().map(|meshlet| valid(Meshlet::new(meshlet.data())));
         (valid(Mesh::new(model.grid, arena.alloc_slice_fill_iter(meshlets))), level.below_pixels)
@@ -182,7 +182,7 @@ impl Default for Assets {
 
 impl fmt::Debug for Assets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<_> = self.models.iter().map(|model| &model.name).collect();
+        let names: Vec<_> = self.models.iter().map(|model| &model.module).collect();
         f.debug_struct("Assets").field("models", &names).field("files", &self.files).finish_non_exhaustive()
     }
 }

@@ -18,7 +18,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     /// A fault in `file` as a whole, or at a place that the message names.
-    pub fn new(file: &Path, message: impl fmt::Display) -> Self {
+    pub(crate) fn new(file: &Path, message: impl fmt::Display) -> Self {
         Self { file: file.to_owned(), line: None, message: message.to_string() }
     }
 

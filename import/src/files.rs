@@ -1,14 +1,14 @@
 //! Every read from disk goes through here, so that Cargo and the viewer know which files to watch.
 
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fmt, fs};
 
-use image::{ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use image::RgbaImage;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::limits::{MAX_FILE_BYTES, MAX_IMAGE_SIDE};
+use crate::decode::{ImageFault, decode_image};
+use crate::limits::MAX_FILE_BYTES;
 use crate::{Error, Result};
 
 /// The files that an import has read, the warnings that they gave, and the images that its models share.
@@ -32,7 +32,7 @@ impl Files {
     }
 
     /// Adds a warning, unless it has been given already.
-    pub fn warn(&mut self, warning: Error) {
+    pub(crate) fn warn(&mut self, warning: Error) {
         if self.warned.insert(warning.clone()) {
             self.warnings.push(warning);
         }
@@ -72,7 +72,7 @@ impl Files {
     }
 
     /// Reads an image file.
-    pub fn image(&mut self, path: &Path) -> Result<Rc<RgbaImage>> {
+    pub(crate) fn image(&mut self, path: &Path) -> Result<Rc<RgbaImage>> {
         let bytes = self.bytes(path)?;
         self.decode(bytes, path).map_err(|fault| Error::new(path, fault))
     }
@@ -108,20 +108,7 @@ impl Files {
         if let Some(image) = self.images.get(&bytes) {
             return Ok(image.clone());
         }
-        // TGA files have no signature.
-        let tga = ImageFormat::from_path(path).ok().filter(|format| *format == ImageFormat::Tga);
-        let format = image::guess_format(&bytes).ok().or(tga).filter(ImageFormat::reading_enabled);
-        let format = format.ok_or(ImageFault::Format)?;
-        if format == ImageFormat::Jpeg && !jpeg_is_whole(&bytes) {
-            return Err(ImageFault::Damaged("it is cut short".into()));
-        }
-        let damaged = |error: image::ImageError| ImageFault::Damaged(error.to_string());
-        let decoder = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder().map_err(damaged)?;
-        let (width, height) = decoder.dimensions();
-        if width.min(height) == 0 || width.max(height) > MAX_IMAGE_SIDE {
-            return Err(ImageFault::Size(width, height));
-        }
-        let image = Rc::new(image::DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8());
+        let image = Rc::new(decode_image(&bytes, path)?);
         self.images.insert(bytes, image.clone());
         Ok(image)
     }
@@ -137,45 +124,6 @@ impl fmt::Debug for Files {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Files").field("paths", &self.paths).field("warnings", &self.warnings).finish_non_exhaustive()
     }
-}
-
-enum ImageFault {
-    Format,
-    Size(u32, u32),
-    Damaged(String),
-}
-
-impl fmt::Display for ImageFault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Format => write!(f, "is not a PNG, JPEG, BMP or TGA image; save it as PNG"),
-            Self::Size(width, height) => {
-                write!(f, "is {width}x{height} pixels; resize it to between 1 and {MAX_IMAGE_SIDE} a side")
-            }
-            Self::Damaged(cause) => write!(f, "is damaged ({cause}); save it again"),
-        }
-    }
-}
-
-/// Writes a file so that a failure leaves the old one as it was, and never half of the new one.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let written = if target.exists() && !target.is_file() {
-        fs::write(&target, bytes) // A pipe or a device is not to be replaced.
-    } else {
-        let draft = target.with_added_extension(format!("{}.part", std::process::id()));
-        let folder = fs::create_dir_all(target.parent().unwrap_or(Path::new("")));
-        let written = folder.and_then(|()| fs::write(&draft, bytes)).and_then(|()| fs::rename(&draft, &target));
-        written.inspect_err(|_| drop(fs::remove_file(&draft)))
-    };
-    written.map_err(|error| Error::new(path, format!("cannot be written: {error}")))
-}
-
-/// The decoder fills the rest of a truncated JPEG with grey and says nothing.
-fn jpeg_is_whole(bytes: &[u8]) -> bool {
-    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
-    let (start_of_scan, end_of_image) = (0xda, 0xd9);
-    last(end_of_image) > last(start_of_scan)
 }
 
 pub(crate) fn decode_text(bytes: &[u8]) -> String {

@@ -141,7 +141,7 @@ impl Import {
     }
 
     /// Sets how images are stored and sampled.
-    pub fn textures(self, textures: TextureOptions) -> Self {
+    pub fn texture_options(self, textures: TextureOptions) -> Self {
         Self { textures, ..self }
     }
 
@@ -149,7 +149,7 @@ impl Import {
     pub fn build(self) -> Result<()> {
         let mut assets = Assets::new();
         let index = assets.add(&self)?;
-        assets.build(&format!("{}.rs", assets.models()[index].name))
+        assets.build(&format!("{}.rs", assets.models()[index].module))
     }
 
     pub(crate) fn check(&self) -> std::result::Result<(), &'static str> {

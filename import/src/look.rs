@@ -98,7 +98,7 @@ pub struct Look {
     /// The strength and the exponent of highlights.
     pub specular: Option<(Fixed, u16)>,
     /// How it mixes with what is behind it.
-    pub blend: Option<Blend>,
+    pub blend: Blend,
     /// The fog's colour, and the distances over which it closes in.
     pub fog: Option<([u8; 3], Range<Fixed>)>,
     /// How far it is pulled towards the camera.
@@ -173,7 +173,7 @@ impl Look {
             self.vertex_colors.then_some(Step::VertexColors),
             self.two_sided.then_some(Step::TwoSided),
             self.specular.map(|(strength, shininess)| Step::Specular(strength, shininess)),
-            self.blend.map(Step::Blend),
+            (self.blend != Blend::Opaque).then_some(Step::Blend(self.blend)),
             self.fog.clone().map(|(color, range)| Step::Fog(color, range)),
             (self.depth_bias != 0).then_some(Step::DepthBias(self.depth_bias)),
             self.smooth_lines.then_some(Step::SmoothLines),

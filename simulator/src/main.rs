@@ -3,6 +3,7 @@
 mod convert;
 mod demo;
 mod firmware;
+mod info;
 mod orbit;
 mod output;
 mod panel;
@@ -33,7 +34,7 @@ enum Command {
     /// Draw one frame to a PNG, or the animation to a GIF
     Render(render::Render),
     /// Print a model's triangles, area, vertices, materials and size in flash
-    Info(convert::Info),
+    Info(info::Info),
     /// Write models as Rust statics
     Convert(convert::Convert),
     #[command(flatten)]

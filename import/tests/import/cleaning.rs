@@ -1,4 +1,5 @@
 use glam::{DVec3, Vec3};
+use microraster::mesh::Geometry;
 use microraster_import::model::Model;
 use microraster_import::{Import, Shading};
 
@@ -39,7 +40,7 @@ fn a_crease_angle_keeps_a_cube_sharp_and_a_ball_smooth() {
 fn a_faceted_model_is_shaded_flat_and_keeps_its_eight_corners() {
     let folder = Folder::new();
     let faceted = pack(Import::new(folder.write("a.obj", CUBE)).crease_angle(30.0));
-    assert_eq!((faceted.models()[0].looks[0].shading, faceted.models()[0].vertices()), (Shading::Flat, 8));
+    assert_eq!((faceted.models()[0].looks[0].shading, faceted.models()[0].vertex_count()), (Shading::Flat, 8));
     assert_eq!(pack(Import::new(folder.write("b.obj", sphere(8)))).models()[0].looks[0].shading, Shading::Gouraud);
 }
 
@@ -47,8 +48,10 @@ fn a_faceted_model_is_shaded_flat_and_keeps_its_eight_corners() {
 fn placing_keeps_the_detail_of_a_model_far_from_its_origin() {
     let folder = Folder::new();
     let path = folder.write("site.obj", "v 5000000.1 0 0\nv 5000000.7 0 0\nv 5000000.1 0 0.8\nf 1 2 3\n");
-    let bounds = pack(Import::new(&path).z_up().fit(2.0).scale(10.0)).models()[0].bounds;
-    assert!(bounds.max.abs_diff_eq(DVec3::new(6.0, 8.0, 0.0), 1e-6) && bounds.min.abs_diff_eq(-bounds.max, 1e-6));
+    let assets = pack(Import::new(&path).z_up().fit(2.0).scale(10.0));
+    let (grid, reach) = assets.load(|loaded| (loaded.meshes[0].grid(), loaded.meshes[0].reach()));
+    let reach = DVec3::from(reach.map(f64::from)) * f64::from(grid.step_log2).exp2();
+    assert!(grid.origin == [0; 3] && reach.abs_diff_eq(DVec3::new(6.0, 8.0, 0.0), 1e-3), "{grid:?}, {reach}");
     folder.refuses("site.obj", std::fs::read(path).unwrap(), "move it there with `center`");
 }
 

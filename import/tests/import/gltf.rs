@@ -151,7 +151,7 @@ fn named_nodes_become_parts_with_their_pivots() {
     let path = Folder::new();
     let path = path.write("car.gltf", square(&[("/nodes", nodes)]));
     let assets = pack(Import::new(&path).scale(2.0));
-    let parts: Vec<_> = assets.models()[0].parts.iter().map(|part| (part.identifier.as_str(), part.pivot)).collect();
+    let parts: Vec<_> = assets.models()[0].parts.iter().map(|part| (part.module.as_str(), part.pivot)).collect();
     assert_eq!(parts, [("body", microraster::Vec3::int(2, 0, 0)), ("wheel_001", microraster::Vec3::int(6, 0, 8))]);
     assert!(pack(Import::new(&path).without_parts()).models()[0].parts.is_empty());
 }

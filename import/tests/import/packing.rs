@@ -74,7 +74,7 @@ fn a_smooth_mesh_takes_at_most_16_bytes_a_triangle_and_stores_only_what_its_shad
         [(Shading::Gouraud, true, false), (Shading::Flat, false, true), (Shading::Wireframe, false, false)]
     {
         let assets = pack(Import::new(&path).shading(shading));
-        assert!(assets.flash_bytes() <= 16 * assets.models()[0].triangles());
+        assert!(assets.flash_bytes() <= 16 * assets.models()[0].triangle_count());
         each_meshlet(&assets, u32::MAX, |meshlet| {
             assert_eq!((!meshlet.normals.is_empty(), !meshlet.face_normals.is_empty()), (normals, face_normals));
         });

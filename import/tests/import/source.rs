@@ -17,7 +17,7 @@ fn modules_get_plain_distinct_names() {
     for name in ["Sports Car", "sportsCar", "box", "3d", "車", "microraster"] {
         assets.add(&Import::new(folder.write(&format!("{name}.obj"), CUBE))).unwrap();
     }
-    let names: Vec<_> = assets.models().iter().map(|model| &model.name).collect();
+    let names: Vec<_> = assets.models().iter().map(|model| &model.module).collect();
     assert_eq!(names, ["sports_car", "sports_car_2", "model_box", "model_3d", "model", "model_microraster"]);
 }
 

@@ -169,9 +169,10 @@ fn look(own: &Look, entry: &file::Object, file: &SceneFile) -> Look {
         fill: entry.fill.unwrap_or(file.background).0,
         specular: (entry.specular.0 > 0.0 && own.shading.is_lit()).then_some((entry.specular.fixed(), shininess)),
         blend: match entry.opacity.map(|opacity| (opacity.0 * 255.0).round() as u8) {
-            Some(u8::MAX) => None,
-            Some(alpha) => Some(Blend::Alpha(alpha)),
-            None => entry.additive.then_some(Blend::Add).or(own.blend),
+            Some(u8::MAX) => Blend::Opaque,
+            Some(alpha) => Blend::Alpha(alpha),
+            None if entry.additive => Blend::Add,
+            None => own.blend,
         },
         fog: fog.map(|fog| (fog.color.unwrap_or(file.background).0, fog.start.fixed()..fog.end.fixed())),
         depth_bias: entry.depth_bias.map_or(0, |bias| bias.0 as i8),

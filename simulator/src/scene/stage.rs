@@ -84,7 +84,7 @@ pub static STAGE: microraster_demos::stage::Stage<{format}> = {{
     }
 
     fn object_rust(&self, object: &Object) -> String {
-        let (name, motion) = (&self.assets.models()[object.model].name, object.motion_rust());
+        let (name, motion) = (&self.assets.models()[object.model].module, object.motion_rust());
         let texture = |texture| format!("self::{}", self.assets.texture_path(texture));
         let materials: String =
             object.looks.iter().map(|look| format!("{:20}{},\n", "", look.to_rust(texture))).collect();

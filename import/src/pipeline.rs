@@ -1,7 +1,5 @@
 //! One model, from its file to meshlets.
 
-use std::ops::Range;
-
 use glam::DVec3;
 use microraster::mesh::Grid;
 use microraster::{Blend, fx};
@@ -11,6 +9,7 @@ use crate::model::{Bounds, Material, Model, Texture, color_bytes};
 use crate::names::Names;
 use crate::pack::meshlet::OwnedMeshlet;
 use crate::pack::{self, CREASE_ANGLE};
+use crate::packed::{Level, PackedModel, PackedPart};
 use crate::read::Format;
 use crate::textures::Textures;
 use crate::{Error, Files, Import, Look, Result, Shading};
@@ -25,77 +24,10 @@ const FACETED_COSINE: f64 = 0.9998;
 /// A few slivers vanish from any model when its positions are rounded. More than this share is detail being lost.
 const LOST_SHARE: f64 = 0.05;
 
-/// A packed model.
-#[derive(Debug)]
-pub struct Asset {
-    /// The name of its module.
-    pub name: String,
-    /// Its triangles as read, with every instance counted, before any clean-up.
-    pub triangles_read: usize,
-    /// Their area, in the file's units.
-    pub area_read: f64,
-    /// How many of the file's materials they use.
-    pub materials_read: usize,
-    /// The box round it, as placed.
-    pub bounds: Bounds,
-    /// Its materials, in the order in which its meshlets index them.
-    pub looks: Vec<Look>,
-    /// The pieces that can be drawn alone. Empty if there would be only one.
-    pub parts: Vec<AssetPart>,
-    pub(crate) import: Import,
-    pub(crate) grid: Grid,
-    /// From the finest to the coarsest.
-    pub(crate) levels: Vec<Level>,
-}
-
-/// A named piece of an [`Asset`]. Its mesh has its pivot as its origin, and shares the whole model's meshlets.
-#[derive(Debug)]
-pub struct AssetPart {
-    /// Its name in the file.
-    pub name: String,
-    /// The name of its module.
-    pub identifier: String,
-    /// Where it belongs in the model.
-    pub pivot: microraster::Vec3,
-    pub(crate) grid: Grid,
-    /// Its size, as a share of the model's.
-    pub(crate) share: f64,
-    index: u32,
-}
-
-#[derive(Debug)]
-pub(crate) struct Level {
-    pub(crate) meshlets: Vec<OwnedMeshlet>,
-    /// It stands in for the level before while the model is smaller than this on screen.
-    pub(crate) below_pixels: u32,
-}
-
-impl Level {
-    pub(crate) fn range_of(&self, part: &AssetPart) -> Range<usize> {
-        let start = |part: u32| self.meshlets.partition_point(|meshlet| meshlet.part < part);
-        start(part.index)..start(part.index + 1)
-    }
-}
-
-impl Asset {
-    /// The triangles that are drawn at the finest level.
-    pub fn triangles(&self) -> usize {
-        self.levels[0].meshlets.iter().map(|meshlet| meshlet.data().triangles.len()).sum()
-    }
-
-    /// The vertices that are stored for them.
-    pub fn vertices(&self) -> usize {
-        self.levels[0].meshlets.iter().map(|meshlet| meshlet.data().positions.len()).sum()
-    }
-
-    /// The flash that its meshes take, without textures.
-    pub fn mesh_bytes(&self) -> usize {
-        self.levels.iter().flat_map(|level| &level.meshlets).map(OwnedMeshlet::flash_bytes).sum()
-    }
-
+impl PackedModel {
     pub(crate) fn new(
         import: &Import,
-        name: String,
+        module: String,
         files: &mut Files,
         textures: &mut Textures,
         progress: &dyn Fn(&str),
@@ -160,7 +92,7 @@ impl Asset {
         }
         let parts = parts(&model, &levels[0], grid, bounds);
         let import = import.clone();
-        Ok(Self { name, triangles_read, area_read, materials_read, bounds, looks, parts, import, grid, levels })
+        Ok(Self { module, triangles_read, area_read, materials_read, looks, parts, import, grid, levels })
     }
 }
 
@@ -233,14 +165,14 @@ fn plain_look(material: &Material, shading: Shading) -> Look {
         vertex_colors: false,
         two_sided: material.two_sided,
         specular: None,
-        blend: (alpha < 255 && shading.is_painted()).then_some(Blend::Alpha(alpha)),
+        blend: if alpha < 255 && shading.is_painted() { Blend::Alpha(alpha) } else { Blend::Opaque },
         fog: None,
         depth_bias: 0,
         smooth_lines: false,
     }
 }
 
-fn parts(model: &Model, finest: &Level, grid: Grid, whole: Bounds) -> Vec<AssetPart> {
+fn parts(model: &Model, finest: &Level, grid: Grid, whole: Bounds) -> Vec<PackedPart> {
     let step = f64::from(grid.step_log2).exp2();
     let origin = DVec3::from(grid.origin.map(f64::from));
     let mut names = Names::default();
@@ -254,9 +186,9 @@ fn parts(model: &Model, finest: &Level, grid: Grid, whole: Bounds) -> Vec<AssetP
         let reach = DVec3::splat((f64::from(i16::MAX) / step).floor());
         let pivot = (pivot + origin).clamp(-reach, reach);
         let [x, y, z] = (pivot * step).to_array().map(fx);
-        AssetPart {
+        PackedPart {
             name: part.name.clone(),
-            identifier: names.identifier(&part.name, "part"),
+            module: names.identifier(&part.name, "part"),
             pivot: microraster::Vec3::new(x, y, z),
             grid: Grid { origin: (origin - pivot).to_array().map(|steps| steps as i32), ..grid },
             share: bounds.extent() * step / whole.extent(),
