@@ -45,7 +45,7 @@ pub use canvas::{Canvas, Subpixel};
 pub use color::{BigEndian565, Blend, Dithered, PixelFormat, Rgb444};
 pub use embedded_graphics;
 pub use error::{Error, Refusal, valid};
-pub use frame::{Bands, Damage, Frame, Picker, Scene, View};
+pub use frame::{Band, Bands, Damage, Frame, Pace, Picker, Scene, View};
 pub use light::Light;
 pub use material::{Material, Shading};
 pub use math::{Angle, Fixed, Quaternion, Transform, Vec3, fx, vec3};

@@ -20,6 +20,11 @@ pub struct Stats {
     pub refused: Option<Refusal>,
 }
 
+impl Stats {
+    /// Those of no pass at all, as a constant.
+    pub const NOTHING: Self = Self { passes: 0, triangles: 0, pixels_sent: 0, memory_bytes: 0, refused: None };
+}
+
 impl AddAssign for Stats {
     fn add_assign(&mut self, pass: Self) {
         self.passes = self.passes.saturating_add(pass.passes);

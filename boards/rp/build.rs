@@ -22,6 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("microraster.x", script.as_str()),
         ("microraster-lean.x", &lean),
         ("inner.x", include_str!("link/inner.x")),
+        ("near.x", include_str!("link/near.x")),
         ("outer.x", include_str!("link/outer.x")),
         ("memory.x", "/* `link.x` includes this; the memory has been described by then. */\n"),
     ] {

@@ -70,6 +70,11 @@ impl<'a, F: PixelFormat> Arena<'a, F> {
         Self { words, limit, used: 0, entries: limit, newest: 0, bindings: heapless::Vec::new(), bias: None }
     }
 
+    /// The words for commands, if none are kept for pixels.
+    pub fn capacity(&self) -> usize {
+        self.words.len().min(MOST_WORDS)
+    }
+
     /// Empties it, and keeps the last `reserved` words for pixels.
     pub fn reset(&mut self, reserved: usize) {
         self.limit = (self.words.len() - reserved).min(MOST_WORDS);

@@ -7,8 +7,20 @@ use crate::screen::Screen;
 
 pub const CELLS: usize = 64;
 
+/// A cell is two to the power of this many rows.
+pub const fn cell_log2(screen: &Screen) -> u32 {
+    screen.panel_size().height.div_ceil(CELLS as u32).next_power_of_two().ilog2()
+}
+
+/// The cells that some rows of pixels touch.
+#[inline(always)]
+pub fn cells_of(rows: &Range<u32>, cell_log2: u32) -> Range<usize> {
+    (rows.start >> cell_log2) as usize..(((rows.end + (1 << cell_log2) - 1) >> cell_log2) as usize).min(CELLS)
+}
+
 /// The columns `left..right`, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(4))] // copied as a word
 pub struct Extent {
     pub left: u16,
     pub right: u16,
@@ -22,6 +34,13 @@ impl Extent {
         Self { left: self.left.min(other.left), right: self.right.max(other.right) }
     }
 
+    /// The part of it that `other` has too.
+    #[inline(always)]
+    pub fn within(self, other: Self) -> Self {
+        let (left, right) = (self.left.max(other.left), self.right.min(other.right));
+        if left < right { Self { left, right } } else { Self::NONE }
+    }
+
     pub fn width(self) -> usize {
         self.right.saturating_sub(self.left).into()
     }
@@ -30,26 +49,29 @@ impl Extent {
 #[derive(Clone, Debug)]
 pub struct Extents {
     pub cells: [Extent; CELLS],
-    /// A cell is `2^cell_log2` rows.
     pub cell_log2: u32,
     sampling: u32,
     width: i32,
 }
 
 impl Extents {
+    /// Extents that have yet to be [cleared](Self::clear) or [filled](Self::fill).
     pub const fn new(screen: &Screen) -> Self {
-        let size = screen.panel_size();
-        let cell_log2 = size.height.div_ceil(CELLS as u32).next_power_of_two().ilog2();
-        Self { cells: [Extent::NONE; CELLS], cell_log2, sampling: screen.sampling, width: size.width as i32 }
-    }
-
-    /// The cells that some rows of pixels touch.
-    pub fn cells_of(&self, rows: &Range<u32>) -> Range<usize> {
-        (rows.start >> self.cell_log2) as usize..(rows.end.div_ceil(1 << self.cell_log2) as usize).min(CELLS)
+        let (cells, width) = ([Extent { left: 0, right: 0 }; CELLS], screen.panel_size().width as i32);
+        Self { cells, cell_log2: cell_log2(screen), sampling: screen.sampling, width }
     }
 
     pub fn fill(&mut self) {
-        self.cells = [Extent { left: 0, right: self.width as u16 }; CELLS];
+        self.set_all(Extent { left: 0, right: self.width as u16 });
+    }
+
+    pub fn clear(&mut self) {
+        self.set_all(Extent::NONE);
+    }
+
+    #[inline(never)]
+    fn set_all(&mut self, extent: Extent) {
+        self.cells = [extent; CELLS];
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Describing a frame once, and drawing it in bands.
 
 mod arena;
+mod bands;
 mod batch;
 mod damage;
 mod extents;
@@ -17,8 +18,10 @@ mod strokes;
 mod view;
 
 pub(crate) use arena::{Draw, Job};
+pub use bands::{Band, Bands};
 pub(crate) use batch::{Batch, RecordedFace};
-pub use damage::{Bands, Damage};
+pub use damage::Damage;
+pub use pace::Pace;
 pub(crate) use passes::Passes;
 pub use pick::Picker;
 pub use recorded::Frame;

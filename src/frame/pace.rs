@@ -1,42 +1,103 @@
 //! How many rows to record at once, learnt from the frames before.
 
-/// The screen's height is cut into this many zones.
-const ZONES: usize = 16;
+use core::ops::Range;
 
-/// For a pass that starts in each zone, how many rows should fit. A scene is rarely as dense at the top as in the middle.
+use super::arena::Arena;
+use super::extents::{CELLS, cell_log2, cells_of};
+use crate::color::PixelFormat;
+use crate::raster::keep_apart;
+use crate::screen::Screen;
+
+/// How much memory each few rows took when they were last recorded, by which the next passes are planned.
+///
+/// A [`Frame`](crate::Frame) keeps its own. Frames that share the passes of a picture [plan](crate::Frame::plan) them
+/// by one, which [learns](Self::learn) from each.
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
-    /// Zero where nothing is known yet.
-    rows: [u16; ZONES],
+    cell_log2: u32,
+    words: [u16; CELLS],
 }
 
 impl Pace {
-    pub const UNKNOWN: Self = Self { rows: [0; ZONES] };
+    /// For a scene of which nothing is known.
+    pub const UNKNOWN: Self = Self { cell_log2: 0, words: [0; _] };
 
-    pub fn zone(first_row: u32, height: u32) -> usize {
-        (first_row * ZONES as u32 / height.max(1)) as usize % ZONES
+    /// The same, for counting the rows of this screen.
+    #[inline(always)]
+    pub(super) const fn on(mut self, screen: &Screen) -> Self {
+        self.cell_log2 = cell_log2(screen);
+        self
     }
 
-    /// The rows to try. Where nothing is known, the nearest zone above is the best guess.
-    pub fn rows(&self, zone: usize) -> u32 {
-        self.rows.iter().take(zone + 1).rev().find(|&&rows| rows != 0).map_or(u16::MAX, |&rows| rows).into()
+    /// Takes what `other` knows of some rows.
+    #[inline(never)]
+    pub fn learn(&mut self, other: &Self, rows: &Range<u32>) {
+        self.cell_log2 = other.cell_log2;
+        for cell in cells_of(rows, self.cell_log2) {
+            // A call of `memcpy` would link the one for unaligned memory.
+            keep_apart();
+            self.words[cell] = other.words[cell];
+        }
     }
 
-    pub fn overflowed(&mut self, zone: usize, rows: u32) {
-        self.rows[zone % ZONES] = (rows * 5 / 8).max(1) as u16;
+    fn cells(&mut self, rows: &Range<u32>) -> &mut [u16] {
+        self.words.get_mut(cells_of(rows, self.cell_log2)).unwrap_or_default()
     }
 
-    /// Notes that `rows` took `used` words of `room`. It grows slowly, since a pass that overflows is wasted.
-    pub fn fitted(&mut self, zone: usize, rows: u32, used: usize, room: usize) {
-        let planned = self.rows(zone).max(rows);
-        let next = match used.saturating_mul(16) / room.max(1) {
-            0..4 => planned + planned / 4 + 1,
-            4..11 => planned + planned / 16 + 1,
-            11..15 => planned,
-            // A whole frame that only just fits is still best in one pass.
-            _ if planned > rows => planned,
-            _ => planned - planned / 16,
-        };
-        self.rows[zone % ZONES] = next.min(u16::MAX.into()) as u16;
+    #[inline(never)]
+    fn words_of(&self, rows: &Range<u32>) -> usize {
+        self.words.get(cells_of(rows, self.cell_log2)).unwrap_or_default().iter().map(|&words| usize::from(words)).sum()
+    }
+
+    /// Where the first of the fewest, evenly filled passes over `rows` ends, and the most rows that one could take.
+    #[inline(never)]
+    pub(super) fn first_pass(&self, rows: &Range<u32>, room: usize) -> [u32; 2] {
+        // A pass that overflows is wasted, but so is one more than needed.
+        let (total, safe_room) = (self.words_of(rows), room - room / 8);
+        if total <= room - room / 32 {
+            return [rows.end; 2];
+        }
+        let (share, mut words, mut ends) = (total / total.div_ceil(safe_room), 0, [rows.start; 2]);
+        for cell in cells_of(rows, self.cell_log2) {
+            let (end, is_short) = (((cell as u32 + 1) << self.cell_log2).min(rows.end), words < share);
+            words += usize::from(self.words[cell % CELLS]);
+            if words > safe_room {
+                break;
+            }
+            ends = [if is_short { end } else { ends[0] }, end];
+        }
+        ends
+    }
+
+    /// Notes that `rows` took more than `room`, though not how much more.
+    pub(super) fn overflowed(&mut self, rows: &Range<u32>, room: usize) {
+        self.spread(rows, (room + room / 4).saturating_sub(self.words_of(rows)).max(room / 4));
+    }
+
+    /// Prepares to count `rows` afresh. A cell that the pass before began keeps what that counted.
+    pub(super) fn forget(&mut self, rows: &Range<u32>) {
+        self.cells(&(rows.start + (1 << self.cell_log2) - 1..rows.end)).fill(0);
+    }
+
+    /// Adds the commands that were recorded for `rows`.
+    #[inline(never)]
+    pub(super) fn count<F: PixelFormat>(&mut self, arena: &Arena<'_, F>, rows: &Range<u32>, sampling: u32) {
+        let mut rowless = arena.used;
+        // Where the words lie only matters to a frame that may soon need two passes.
+        if rows.start != 0 || arena.used > arena.limit / 2 {
+            for (header, _) in arena.commands().filter(|(header, _)| header.top < header.bottom) {
+                let [top, bottom] = [header.top, header.bottom].map(|row| u32::from(row) >> sampling);
+                self.spread(&(top..bottom.max(top + 1)), header.length.into());
+                rowless -= usize::from(header.length);
+            }
+        }
+        self.spread(rows, rowless);
+    }
+
+    #[inline(never)]
+    fn spread(&mut self, rows: &Range<u32>, words: usize) {
+        let cells = self.cells(rows);
+        let each = (words + cells.len() / 2) / cells.len().max(1);
+        cells.iter_mut().for_each(|cell| *cell = (usize::from(*cell) + each).min(u16::MAX.into()) as u16);
     }
 }

@@ -55,7 +55,7 @@ impl<'m> Passes<'m> {
             self.damage.refresh_all();
         }
         let mut frame = Frame::new(self.screen, self.arena).ok()?;
-        frame.pace = self.pace;
+        frame.scene.pace = self.pace.on(&self.screen);
         let (bands, depths) = (Bands::whole(&frame), bytemuck::cast_slice_mut(self.depths));
         Some(Drawing {
             frame,
@@ -93,7 +93,7 @@ impl<'a, F: PixelFormat> Drawing<'a, F> {
                 return None;
             }
             self.frame.record(self.frame.rows().end, describe);
-            *self.pace = self.frame.pace;
+            *self.pace = *self.frame.pace();
             self.stats += self.frame.stats();
             self.bands = self.damage.update(&self.frame);
         }

@@ -7,6 +7,7 @@ use embedded_graphics::primitives::Rectangle;
 
 use super::Scene;
 use super::arena::{self, LEAST_WORDS};
+use super::extents::cells_of;
 use super::pace::Pace;
 use super::scene::Sink;
 use crate::canvas::Canvas;
@@ -42,7 +43,6 @@ use crate::{Error, Stats};
 pub struct Frame<'a, F: PixelFormat = Rgb565> {
     pub(super) scene: Scene<'a, F>,
     rows: Range<u32>,
-    pub(super) pace: Pace,
 }
 
 impl<'a, F: PixelFormat> Frame<'a, F> {
@@ -61,7 +61,7 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
         if size_of_val(memory) < Self::least_memory(&screen) {
             return Err(Error::MemoryTooSmall);
         }
-        Ok(Self { scene: Scene::new(screen, memory), rows: 0..0, pace: Pace::UNKNOWN })
+        Ok(Self { scene: Scene::new(screen, memory), rows: 0..0 })
     }
 
     /// The memory that it records into, for a frame of another screen or size.
@@ -74,43 +74,71 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
     /// That is at least one row, unless `first_row` is past the bottom. Call it until the whole height is done.
     #[inline]
     pub fn record(&mut self, first_row: u32, describe: impl Fn(&mut Scene<'a, F>)) -> Range<u32> {
-        self.record_rows(first_row, &describe)
+        let height = self.screen().panel_size().height;
+        self.record_rows(first_row..height, describe)
+    }
+
+    /// Like [`record`](Self::record), but takes no row past the end of `rows`.
+    #[inline]
+    pub fn record_rows(&mut self, rows: Range<u32>, describe: impl Fn(&mut Scene<'a, F>)) -> Range<u32> {
+        self.record_first_of(rows, &describe)
+    }
+
+    /// Adopts a pace, and returns the first of `rows` that should fit, so that another core can start on the rest.
+    pub fn plan(&mut self, pace: &Pace, rows: Range<u32>) -> Range<u32> {
+        self.scene.pace = pace.on(self.screen());
+        self.first_pass(&self.on_panel(rows)).0
+    }
+
+    /// What it has learnt of the scene.
+    pub fn pace(&self) -> &Pace {
+        &self.scene.pace
+    }
+
+    fn on_panel(&self, rows: Range<u32>) -> Range<u32> {
+        let end = rows.end.min(self.screen().panel_size().height);
+        rows.start.min(end)..end
+    }
+
+    /// The first of `rows` to take at once, and whether as pixels.
+    #[inline(never)]
+    fn first_pass(&self, rows: &Range<u32>) -> (Range<u32>, bool) {
+        let (words, row_words) = (self.scene.arena.words.len(), self.screen().row_words::<F>());
+        let pixel_rows = ((words - (words / 6).max(LEAST_WORDS)) / row_words.max(1)).max(1) as u32;
+        let [end, farthest] = self.scene.pace.first_pass(rows, self.scene.arena.capacity());
+        let pixels_end = (rows.start + pixel_rows).min(rows.end);
+        if farthest < pixels_end { (rows.start..pixels_end, true) } else { (rows.start..end, false) }
     }
 
     #[inline(never)]
-    fn record_rows(&mut self, first_row: u32, describe: &dyn Fn(&mut Scene<'a, F>)) -> Range<u32> {
-        let (screen, words) = (self.scene.screen, self.scene.arena.words.len());
-        let size = screen.panel_size();
-        let first_row = first_row.min(size.height);
-        let pixel_rows = ((words - (words / 5).max(LEAST_WORDS)) / screen.row_words::<F>().max(1)).max(1) as u32;
-        let zone = Pace::zone(first_row, size.height);
+    fn record_first_of(&mut self, rows: Range<u32>, describe: &dyn Fn(&mut Scene<'a, F>)) -> Range<u32> {
+        let wanted_rows = self.on_panel(rows);
         loop {
-            // Rows that are kept as pixels cannot be drawn by two cores, so recording is worth some more passes.
-            let as_pixels = self.pace.rows(zone) <= pixel_rows - pixel_rows / 4;
-            let count = if as_pixels { pixel_rows } else { self.pace.rows(zone) }.min(size.height - first_row);
-            self.rows = first_row..first_row + count;
-            let area =
-                Bounds { left: 0, top: first_row as i32, right: size.width as i32, bottom: self.rows.end as i32 };
+            let (rows, as_pixels) = self.first_pass(&wanted_rows);
+            let scene = &mut self.scene;
+            let right = scene.screen.panel_size().width as i32;
+            let area = Bounds { left: 0, top: rows.start as i32, right, bottom: rows.end as i32 };
+            let (sink, pixel_rows) = if as_pixels { (Sink::OwnPixels, rows.len()) } else { (Sink::Keep, 0) };
+            scene.begin(&area, sink, pixel_rows * scene.screen.row_words::<F>());
             if as_pixels {
-                self.scene.begin(&area, Sink::OwnPixels, screen.words_for::<F>(count as usize).iter().sum());
+                scene.pace.forget(&rows);
+            }
+            describe(scene);
+            if scene.overflowed {
+                scene.pace.overflowed(&rows, scene.arena.capacity());
+                continue;
+            }
+            scene.stats.memory_bytes = 4 * if as_pixels {
+                scene.spill();
+                scene.arena.words.len()
             } else {
-                self.scene.begin(&area, Sink::Keep, 0);
-            }
-            describe(&mut self.scene);
-            if !self.scene.overflowed {
-                break;
-            }
-            self.pace.overflowed(zone, count);
+                scene.pace.forget(&rows);
+                scene.count_words();
+                scene.arena.used
+            };
+            self.rows = rows;
+            return self.rows();
         }
-        let used = self.scene.spilled_words + self.scene.arena.used;
-        if self.is_pixels() {
-            self.scene.spill();
-        }
-        self.scene.stats.memory_bytes = if self.is_pixels() { words } else { used } * 4;
-        if !self.is_pixels() || used < words / 2 {
-            self.pace.fitted(zone, self.rows.len() as u32, used, words.min(u16::MAX.into()));
-        }
-        self.rows()
     }
 
     /// Whether the rows were drawn as they came, and are kept as pixels.
@@ -131,6 +159,16 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
     /// What the last recording took.
     pub fn stats(&self) -> Stats {
         Stats { passes: 1, ..self.scene.stats }
+    }
+
+    /// The word of the pixels in which nothing is drawn.
+    pub fn background(&self) -> F::Word {
+        self.scene.background
+    }
+
+    /// Whether [`draw`](Self::draw) uses its depths. If not, they may be empty.
+    pub fn needs_depths(&self) -> bool {
+        self.scene.screen.has_depth && self.scene.overlap.is_possible() && !self.is_pixels()
     }
 
     /// Draws `area` of the panel into the start of `pixels`, row by row, and returns that as a canvas.
@@ -156,9 +194,9 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
         if scene.window.overlap(&samples) != Some(samples) {
             return Err(Error::NotRecorded);
         }
-        let depths = depths
-            .get_mut(..if scene.screen.has_depth { samples.pixel_count() } else { 0 })
-            .ok_or(Error::BufferTooSmall)?;
+        let has_depths = scene.screen.has_depth && (self.needs_depths() || !depths.is_empty());
+        let depths =
+            depths.get_mut(..if has_depths { samples.pixel_count() } else { 0 }).ok_or(Error::BufferTooSmall)?;
         if self.is_pixels() {
             let drawn: &[F::Word] = bytemuck::cast_slice(&scene.arena.words[scene.arena.limit..]);
             for (row, from) in canvas.pixels.chunks_exact_mut(samples.width()).zip(scene.window.rows_of(&samples)) {
@@ -167,7 +205,7 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
         } else {
             fill(canvas.pixels, scene.background);
             let mut band = canvas.reborrow();
-            if scene.screen.has_depth && scene.overlap.is_possible() {
+            if self.needs_depths() {
                 self.clear_depths(&samples, depths);
                 band.depths = depths;
             }
@@ -186,7 +224,7 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
     fn clear_depths(&self, samples: &Bounds, depths: &mut [u16]) {
         let (extents, sampling) = (&self.scene.extents, self.scene.screen.sampling);
         let rows = samples.top as u32 >> sampling..samples.bottom as u32 >> sampling;
-        for cell in extents.cells_of(&rows) {
+        for cell in cells_of(&rows, extents.cell_log2) {
             let (extent, top) = (extents.cells[cell], (cell << extents.cell_log2) as i32);
             let cell = Bounds {
                 left: extent.left.into(),

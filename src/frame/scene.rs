@@ -6,9 +6,10 @@ use embedded_graphics::geometry::Point;
 use embedded_graphics::pixelcolor::Rgb565;
 
 use super::arena::{self, Arena, Binding, HEADER_WORDS, LEAST_WORDS};
-use super::extents::{Extent, Extents};
+use super::extents::Extents;
 use super::order::Order;
 use super::overlap::Overlap;
+use super::pace::Pace;
 use super::pick::{Hit, Probe};
 use crate::camera::Camera;
 use crate::canvas::Canvas;
@@ -54,6 +55,7 @@ pub struct Scene<'a, F: PixelFormat = Rgb565> {
     pub(super) extents: Extents,
     pub(super) overlap: Overlap,
     pub(super) order: Order,
+    pub(super) pace: Pace,
     pub(super) probe: Option<Probe<'a, F>>,
     pub(super) hit: Hit,
     pub(super) stats: Stats,
@@ -77,6 +79,7 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
             extents: Extents::new(&screen),
             overlap: Overlap::default(),
             order: Order::FIRST_RUN,
+            pace: Pace::UNKNOWN.on(&screen),
             probe: None,
             hit: Hit::default(),
             stats: Stats::default(),
@@ -104,7 +107,7 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
     fn start_on(&mut self, background: F::Word) {
         self.arena.clear();
         self.overlap.clear();
-        self.extents.cells.fill(Extent::NONE);
+        self.extents.clear();
         (self.background, self.needs_clear, self.has_depths, self.overflowed) = (background, true, false, false);
     }
 
@@ -134,10 +137,19 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
         Some(self.arena.push(binding, false, [samples.top, samples.bottom], body_words))
     }
 
+    /// Tells the pace of the commands so far.
+    pub(super) fn count_words(&mut self) {
+        let Bounds { top, bottom, .. } = self.window.halved(self.screen.sampling);
+        self.pace.count(&self.arena, &(top as u32..bottom as u32), self.screen.sampling);
+    }
+
     /// Draws the commands so far into the sink and forgets them. Without a sink the recording has failed.
     #[inline(never)]
     pub(super) fn spill(&mut self) -> bool {
         self.order.give_up(&mut self.arena);
+        if matches!(self.sink, Sink::OwnPixels) {
+            self.count_words();
+        }
         let (commands, spare) = self.arena.words.split_at_mut(self.arena.limit);
         let mut canvas = match &mut self.sink {
             Sink::Keep => {

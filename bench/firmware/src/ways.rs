@@ -20,7 +20,7 @@ pub const MEMORY: usize = (SMALL_SCREEN.0 * SMALL_SCREEN.1) as usize * 4 + SCRAT
 /// What the banded renderers get.
 pub const BAND_MEMORY: usize = 65_536;
 
-type Describe<'d, F> = &'d dyn Fn(&mut Scene<'_, F>, u32);
+type Describe<'d, F> = &'d (dyn Fn(&mut Scene<'_, F>, u32) + Sync);
 
 /// A Pico Display Pack 2.0, of which only the top left is used.
 fn start<C: WireColor>(size: Size) -> System<Lcd<C>> {

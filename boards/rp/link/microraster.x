@@ -9,13 +9,27 @@ SECTIONS {
     } > RAM AT > FLASH
 } INSERT AFTER .data;
 
-/* What `memory!()` gives: the rest of 128 KB, less 9 KB for core 0's stack, but at least 32 KB. It is empty unless
+/* Code that stays in flash but runs many times a frame. In one piece, it does not push itself out of the cache. */
+SECTIONS {
+    .warm : ALIGN(4) {
+        INCLUDE near.x
+        . = ALIGN(4);
+    } > FLASH
+} INSERT AFTER .text;
+
+/* What `memory!()` gives: the rest of 128 KB, less 17 KB for the two stacks, but at least 32 KB. It is empty unless
    that is used. */
 SECTIONS {
     .rest (NOLOAD) : ALIGN(4) {
         __rest_start = .;
         *(.microraster_rest)
-        . = . == __rest_start ? . : MAX(__rest_start + 32K, ORIGIN(RAM) + 119K);
+        . = . == __rest_start ? . : MAX(__rest_start + 32K, ORIGIN(RAM) + 111K);
         __rest_end = .;
     } > RAM
 } INSERT AFTER .uninit;
+
+/* Either core may describe a scene, so each gets half of the free RAM as its stack. Core 1 has the lower half, whose
+   end the HAL guards. */
+__core1_stack_end = ALIGN(__rest_end, 32);
+__core1_stack_start = ALIGN((__core1_stack_end + ORIGIN(RAM) + LENGTH(RAM)) / 2, 8);
+ASSERT(__core1_stack_start >= __core1_stack_end + 8K, "the statics leave less than 8 KB of stack for each core");

@@ -2,5 +2,3 @@
 *(.text._*11microraster5shade4draw* .text._*11microraster5shade*shade_* .text._*5shade7palette*paint*)
 *(.text._*11microraster8geometry5faces* .text._*5Quick7project*)
 *(.text._*6record*share_* .text._*5frame7strokes*)
-/* A flash miss in these would hold the lock that the DMA interrupt needs. */
-*(.text._*8schedule5claim* .text._*8schedule6finish* .text._*8Schedule6retire* .text._*5Bands9next_band*)

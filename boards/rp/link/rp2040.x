@@ -10,6 +10,10 @@ SECTIONS {
     .boot2 ORIGIN(BOOT2) : { KEEP(*(.boot2)) } > BOOT2
 } INSERT BEFORE .text;
 
+/* The compiler's own routines for 8-byte alignment are the slower ones for any. */
+__aeabi_memcpy8 = __aeabi_memcpy4;
+__aeabi_memclr8 = __aeabi_memclr4;
+
 /* 32-bit `/` and `%` go to the HAL's routines for the hardware divider, which are safe in interrupts. */
 __aeabi_uidiv = _rphal_unsigned_divmod;
 __aeabi_uidivmod = _rphal_unsigned_divmod;

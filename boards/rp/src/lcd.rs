@@ -30,12 +30,32 @@ impl WireColor for Rgb444 {
     const BITS: u8 = 12;
 }
 
+/// The part of the controller's memory that shows.
+#[derive(Clone, Copy)]
+pub(crate) struct Glass {
+    pub size: Size,
+    origin: (u16, u16),
+}
+
+impl Glass {
+    /// # Panics
+    /// If the area is empty or not wholly on the glass.
+    #[inline(never)]
+    pub fn window(&self, area: &Rectangle) -> Window {
+        let span = |start: i32, length: u32, limit: u32, origin: u16| {
+            assert!((start as u32) < limit && length.wrapping_sub(1) < limit - start as u32);
+            (origin + start as u16, origin + start as u16 + length as u16 - 1)
+        };
+        let (left, right) = span(area.top_left.x, area.size.width, self.size.width, self.origin.0);
+        let (top, bottom) = span(area.top_left.y, area.size.height, self.size.height, self.origin.1);
+        Window { left, right, top, bottom }
+    }
+}
+
 /// A colour panel that takes bands of pixels by DMA, from either core, in the order in which they are sent.
 pub struct Lcd<C = Rgb565> {
-    size: Size,
+    pub(crate) glass: Glass,
     screen: Screen,
-    /// Where the picture starts in the controller's memory.
-    origin: (u16, u16),
     has_buffers: bool,
     color: PhantomData<C>,
 }
@@ -71,7 +91,7 @@ impl<C: WireColor> Lcd<C> {
     /// If the area is empty, not wholly on the screen, or larger than the buffer.
     #[inline]
     pub fn send(&self, area: Rectangle, buffer: &'static mut [u16]) {
-        wire::submit(Job::Band(self.window(area), Words::Buffer(buffer)));
+        wire::submit(Job::Band(self.glass.window(&area), Words::Buffer(buffer)));
     }
 
     /// Queues one colour for `area`, which takes no buffer.
@@ -80,7 +100,7 @@ impl<C: WireColor> Lcd<C> {
     /// If the area is empty or not wholly on the screen.
     #[inline]
     pub fn send_solid(&self, area: Rectangle, color: C) {
-        wire::submit(Job::Band(self.window(area), Words::Repeat(C::store(color))));
+        wire::submit(Job::Band(self.glass.window(&area), Words::Repeat(C::store(color))));
     }
 
     /// Queues the command that does nothing, by which an emulator or a logic analyser tells frames apart.
@@ -93,25 +113,14 @@ impl<C: WireColor> Lcd<C> {
         wire::flush();
     }
 
-    #[inline]
-    pub(crate) fn window(&self, area: Rectangle) -> Window {
-        let span = |start: i32, length: u32, limit: u32, origin: u16| {
-            assert!((start as u32) < limit && length.wrapping_sub(1) < limit - start as u32);
-            (origin + start as u16, origin + start as u16 + length as u16 - 1)
-        };
-        let (left, right) = span(area.top_left.x, area.size.width, self.size.width, self.origin.0);
-        let (top, bottom) = span(area.top_left.y, area.size.height, self.size.height, self.origin.1);
-        Window { left, right, top, bottom }
-    }
-
     /// The part of `area` that is on the screen. `Rectangle::intersection` overflows on extreme input.
     fn clip(&self, area: &Rectangle) -> Option<Rectangle> {
         let span = |start: i32, length: u32, limit: u32| {
             let (first, end) = (start.max(0), start.saturating_add_unsigned(length).min(limit as i32));
             (first < end).then(|| (first, (end - first) as u32))
         };
-        let (x, width) = span(area.top_left.x, area.size.width, self.size.width)?;
-        let (y, height) = span(area.top_left.y, area.size.height, self.size.height)?;
+        let (x, width) = span(area.top_left.x, area.size.width, self.glass.size.width)?;
+        let (y, height) = span(area.top_left.y, area.size.height, self.glass.size.height)?;
         Some(Rectangle::new(Point::new(x, y), Size::new(width, height)))
     }
 }
@@ -120,13 +129,14 @@ impl<C: WireColor> Display for Lcd<C> {
     const PIXEL_BITS: u8 = C::BITS;
 
     fn new(panel: &Panel, origin: (u16, u16), _: Started) -> Self {
-        Self { size: panel.size_on_wire(), screen: panel.screen(), origin, has_buffers: false, color: PhantomData }
+        let glass = Glass { size: panel.size_on_wire(), origin };
+        Self { glass, screen: panel.screen(), has_buffers: false, color: PhantomData }
     }
 }
 
 impl<C> OriginDimensions for Lcd<C> {
     fn size(&self) -> Size {
-        self.size
+        self.glass.size
     }
 }
 

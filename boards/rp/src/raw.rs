@@ -4,6 +4,7 @@ pub mod bus;
 pub mod cores;
 #[cfg(chip = "rp2040")]
 mod intrinsics;
+pub mod lock;
 pub mod memory;
 
 use crate::hal::{

@@ -1,13 +1,9 @@
 //! The queue of bands on their way to the panel. Either core adds to it, and the DMA interrupt works it off.
 
-use core::{
-    cell::RefCell,
-    mem::replace,
-    sync::atomic::{AtomicBool, Ordering},
-};
+use core::{cell::RefCell, mem::replace};
 
 use cortex_m::asm::wfe;
-use critical_section::{CriticalSection, Mutex};
+use critical_section::Mutex;
 use heapless::{Deque, Vec};
 
 use crate::{
@@ -40,6 +36,7 @@ pub struct Window {
     pub bottom: u16,
 }
 
+#[repr(u32)] // copied by words
 pub enum Job {
     /// Pixels for a window of a colour panel.
     Band(Window, Words),
@@ -71,19 +68,10 @@ struct Wire {
     bus: Bus,
     pace: Pace,
     free: Buffers,
-    queue: Deque<Job, 16>,
+    queue: Deque<Job, 24>,
 }
 
 static WIRE: Mutex<RefCell<Option<Wire>>> = Mutex::new(RefCell::new(None));
-
-/// Mirrors `Wire::free`, so that a core woken for nothing goes back to sleep without taking the lock.
-static HAS_BUFFER: AtomicBool = AtomicBool::new(false);
-
-/// Whether a buffer was free a moment ago. An event follows when one becomes so.
-#[inline(always)]
-pub fn has_buffer() -> bool {
-    HAS_BUFFER.load(Ordering::Relaxed)
-}
 
 pub fn install(bus: Bus, pixel_bits: u8, last_row: u16, tearing: Option<u8>) {
     let wire = Wire {
@@ -103,13 +91,8 @@ pub fn install(bus: Bus, pixel_bits: u8, last_row: u16, tearing: Option<u8>) {
 }
 
 #[inline(always)]
-fn locked<R>(cs: CriticalSection, action: impl FnOnce(&mut Wire) -> Option<R>) -> Option<R> {
-    WIRE.borrow_ref_mut(cs).as_mut().and_then(action)
-}
-
-#[inline(always)]
 fn try_with<R>(action: impl FnOnce(&mut Wire) -> Option<R>) -> Option<R> {
-    critical_section::with(|cs| locked(cs, action))
+    critical_section::with(|cs| WIRE.borrow_ref_mut(cs).as_mut().and_then(action))
 }
 
 /// Sleeps until `action` succeeds.
@@ -123,54 +106,39 @@ fn wait_for<R>(mut action: impl FnMut(&mut Wire) -> Option<R>) -> R {
     }
 }
 
-/// Queues a job, or hands it back if the queue has no room for it.
+/// Whether so many jobs, and then so many buffers, could be had without sleeping. An event follows any gain.
 #[inline(never)]
-pub fn try_submit(cs: CriticalSection, job: Job) -> Result<(), Job> {
-    let mut wire = WIRE.borrow_ref_mut(cs);
-    let Some(wire) = wire.as_mut() else { return Err(job) };
-    let ends_frame = matches!(job, Job::EndFrame(_));
-    if ends_frame && wire.frames_queued == MOST_FRAMES_QUEUED {
-        return Err(job);
-    }
-    wire.queue.push_back(job)?;
-    wire.frames_queued += u8::from(ends_frame);
-    wire.advance();
-    Ok(())
+pub fn can_give(jobs: usize, buffers: usize) -> bool {
+    try_with(|wire| (wire.has_room(jobs) && wire.free.len() >= buffers).then_some(())).is_some()
 }
 
-/// Queues a job, sleeping while the queue is full.
-pub fn submit(mut job: Job) {
-    while let Err(refused) = critical_section::with(|cs| try_submit(cs, job)) {
-        job = refused;
-        wfe();
-    }
-}
-
-/// Takes a free buffer, and a place in the queue for what will be drawn into it.
-#[inline]
-pub fn try_reserve(cs: CriticalSection) -> Option<(Ticket, &'static mut [u16])> {
-    locked(cs, |wire| {
-        let ticket = Ticket(wire.taken.wrapping_add(wire.queue.len()));
-        wire.free.last()?;
-        wire.queue.push_back(Job::Reserved).ok()?;
-        Some((ticket, wire.pop_buffer()?))
+/// Queues a job, sleeping while the queue is full, and returns its place.
+#[inline(never)]
+pub fn submit(job: Job) -> Ticket {
+    let mut job = Some(job);
+    wait_for(|wire| {
+        let (ticket, job) = (Ticket(wire.taken.wrapping_add(wire.queue.len())), job.take_if(|_| wire.has_room(1))?);
+        wire.frames_queued += u8::from(matches!(job, Job::EndFrame(_)));
+        wire.queue.push_back(job).ok()?;
+        wire.advance();
+        Some(ticket)
     })
 }
 
-/// Puts a job in the place that was reserved for it.
-#[inline]
-pub fn redeem(cs: CriticalSection, ticket: Ticket, job: Job) {
-    locked(cs, |wire| {
+/// Puts a job in the place of a [`Job::Reserved`], and frees `spare` unless it is empty.
+#[inline(never)]
+pub fn redeem(ticket: Ticket, job: Job, spare: &'static mut [u16]) {
+    try_with(|wire| {
         *wire.queue.get_mut(ticket.0.wrapping_sub(wire.taken))? = job;
         wire.advance();
-        Some(())
+        if spare.is_empty() { None } else { wire.free.push(spare).ok() }
     });
 }
 
 /// Sleeps until a buffer is free.
 #[inline(never)]
 pub fn take_buffer() -> &'static mut [u16] {
-    wait_for(Wire::pop_buffer)
+    wait_for(|wire| wire.free.pop())
 }
 
 /// Exchanges the buffers in circulation, once all that is queued has been sent.
@@ -179,7 +147,6 @@ pub fn swap_buffers(buffers: &mut Buffers) {
     flush();
     try_with(|wire| {
         core::mem::swap(&mut wire.free, buffers);
-        HAS_BUFFER.store(!wire.free.is_empty(), Ordering::Relaxed);
         Some(())
     });
 }
@@ -204,10 +171,7 @@ fn DMA_IRQ_1() {
         // The FIFO still holds eight pixels, so a band that continues this one follows with no gap.
         wire.advance();
         match sent {
-            Words::Buffer(buffer) => {
-                HAS_BUFFER.store(true, Ordering::Relaxed);
-                wire.free.push(buffer).ok()
-            }
+            Words::Buffer(buffer) => wire.free.push(buffer).ok(),
             Words::Repeat(_) => None,
         }
     });
@@ -237,9 +201,8 @@ fn on_alarm() {
 
 impl Wire {
     #[inline(always)]
-    fn pop_buffer(&mut self) -> Option<&'static mut [u16]> {
-        HAS_BUFFER.store(self.free.len() > 1, Ordering::Relaxed);
-        self.free.pop()
+    fn has_room(&self, jobs: usize) -> bool {
+        self.frames_queued < MOST_FRAMES_QUEUED && self.queue.len() + jobs <= self.queue.capacity()
     }
 
     /// Starts the next band, unless one is on its way.

@@ -14,6 +14,7 @@ const CHANNEL: usize = 11;
 static REPEATED: AtomicU16 = AtomicU16::new(0);
 
 /// Words for DMA to send.
+#[repr(u32)] // copied by words
 pub enum Words {
     /// The first words of a buffer.
     Buffer(&'static mut [u16]),

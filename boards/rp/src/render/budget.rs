@@ -9,23 +9,22 @@ use microraster::{Frame, Screen};
 const LEAST_WORDS_FOR_TWO_CORES: usize = 24 * 1024 / 4;
 /// Taller bands save almost no set-up, and keep the wire waiting for the first.
 const MOST_BAND_ROWS: usize = 48;
-/// Three bands of nine 320-pixel rows. Shorter ones cost more than a second pass does.
-const ROOMY_BANDS_WORDS: usize = 3 * 9 * 160;
 /// Room for a small scene to grow, as when the camera enters it.
-const SLACK_WORDS: usize = 1024;
-/// With this many passes, shorter bands are the smaller loss.
-const MANY_PASSES: u32 = 4;
+const SLACK_WORDS: usize = 512;
+/// With this many passes, the arenas take the most.
+const MANY_PASSES: usize = 3;
 /// The most frames that the arenas wait before they shrink.
 const MOST_PATIENCE: u32 = 1024;
 
 /// Lengths are in 32-bit words.
 #[derive(Clone, Copy, Default)]
 pub struct Budget {
-    /// Each has an arena, a depth band, and two colour bands: one to draw in and one on its way to the panel.
+    /// Each has an arena.
     pub cores: usize,
-    pub color_words: usize,
-    pub depth_words: usize,
     pub arena_words: usize,
+    /// Buffers that hold colours or depths, as they are needed.
+    pub bands: usize,
+    pub band_words: usize,
 }
 
 impl Budget {
@@ -35,27 +34,27 @@ impl Budget {
         let cores = if words < LEAST_WORDS_FOR_TWO_CORES { 1 } else { cores };
         let samples = 4 / screen.band_pixels(4, 4);
         let row_words = (screen.panel_size().width as usize * samples).div_ceil(2);
-        let depth_bands = usize::from(screen.band_pixels(4, 0) == 0);
+        let has_depth = screen.band_pixels(4, 0) == 0;
         let least = <Frame>::least_memory(screen) / 4;
         (1..=cores).rev().find_map(|cores| {
-            let (share, all_rows) = (words / cores, (2 + depth_bands) * row_words);
-            let wish = wish.min(most_arena_words(share)).max(least);
-            let rows = (share.saturating_sub(wish) / all_rows).clamp(1, MOST_BAND_ROWS);
-            let arena_words = share.checked_sub(rows * all_rows).filter(|&left| left >= least)?;
-            let color_words = rows * row_words;
-            Some(Self { cores, color_words, depth_words: depth_bands * color_words, arena_words })
+            // Each core draws in one or two, and the rest are on their way to the panel.
+            let bands = cores * (1 + usize::from(has_depth)) + if wish < words / 4 { cores } else { 1 };
+            let wish = wish.min(most_arena_words(words, cores)).max(least);
+            let band_words = (words.saturating_sub(cores * wish) / bands).clamp(row_words, MOST_BAND_ROWS * row_words);
+            let arena_words = words.checked_sub(bands * band_words)? / cores;
+            (arena_words >= least).then_some(Self { cores, arena_words, bands, band_words })
         })
     }
 }
 
-/// The most of a core's share that its arena takes.
-fn most_arena_words(share: usize) -> usize {
-    share - share / 4
+/// The most that an arena takes.
+fn most_arena_words(words: usize, cores: usize) -> usize {
+    words * 7 / 10 / cores
 }
 
 /// Watches what frames take, and says when other arenas would be better.
 pub struct Advisor {
-    /// The most that one pass has taken in the last `frames`.
+    /// The most that one of the last `frames` has taken.
     peak: usize,
     frames: u32,
     /// Frames to watch before shrinking. It grows whenever the arenas do, so that they cannot go back and forth.
@@ -65,27 +64,24 @@ pub struct Advisor {
 impl Advisor {
     pub const NEW: Self = Self { peak: 0, frames: 0, patience: 1 };
 
-    /// Takes in a frame's passes, with the words of the largest and of them all, and a core's `share` of the memory.
+    /// Takes in the words that a frame's passes took in all, out of the renderer's `memory`.
     #[inline(never)]
-    pub fn wish(&mut self, passes: u32, largest: usize, total: usize, share: usize, now: usize) -> Option<usize> {
-        let (most, roomy) = (most_arena_words(share), |words: usize| words + words / 8 + SLACK_WORDS);
-        (self.peak, self.frames) = (self.peak.max(largest), self.frames + 1);
-        let grown = if passes >= MANY_PASSES {
-            most
-        } else if passes > 1 && total <= most && total + ROOMY_BANDS_WORDS <= share {
-            roomy(total).min(most).min(share - ROOMY_BANDS_WORDS)
-        } else {
-            0
-        };
-        if grown > now {
-            *self = Self { patience: (self.patience * 16).min(MOST_PATIENCE), ..Self::NEW };
-            return Some(grown);
+    pub fn wish(&mut self, words: usize, memory: usize, budget: &Budget) -> Option<usize> {
+        (self.peak, self.frames) = (self.peak.max(words), self.frames + 1);
+        let (most, now) = (most_arena_words(memory, budget.cores), budget.arena_words);
+        // The arena for as few passes as the largest would need, with room to spare.
+        let needed = self.peak + self.peak / 16;
+        let passes = needed.div_ceil(most).max(1);
+        let share = if passes < MANY_PASSES { needed / passes } else { most - most / 16 };
+        let wish = (share + share / 8 + SLACK_WORDS).min(most);
+        if share > now {
+            *self = Self { patience: (self.patience * 16).min(MOST_PATIENCE), frames: 0, ..*self };
+            return Some(wish);
         }
         if self.frames < self.patience {
             return None;
         }
-        let shrunk = roomy(self.peak);
         *self = Self { patience: (self.patience * 2).min(MOST_PATIENCE), ..Self::NEW };
-        (passes == 1 && shrunk + shrunk / 4 < now).then_some(shrunk)
+        (wish + memory / 32 < now).then_some(wish)
     }
 }

@@ -1,153 +1,196 @@
-//! Which bands of which recorded frame are still to be drawn. Either core takes the next.
+//! What there is to do. Either core takes the next piece: rows to record if a slot is free, or else a band to draw.
 //!
-//! A band takes its place in the wire's queue when it is claimed, so the panel gets bands and frames in order
-//! however the cores overtake each other, and neither core ever waits for the other to finish a frame.
+//! A band takes its place in the wire's queue when it is claimed, so the panel gets pictures in order however the
+//! cores overtake each other, and neither core ever waits for the other to finish one.
 
-use core::{
-    cell::RefCell,
-    sync::atomic::{AtomicI8, Ordering},
-};
+use core::ops::Range;
 
-use critical_section::{CriticalSection, Mutex};
-use embedded_graphics::primitives::Rectangle;
-use heapless::Vec;
-use microraster::Bands;
+use cortex_m::asm::wfe;
+use microraster::{Band, Pace, Stats};
 
-use super::budget::Budget;
+use super::slots::Slots;
 use crate::{
-    lcd::END_FRAME,
-    raw::{bus::Words, cores::wake, memory::Pool},
-    wire::{self, Buffers, Job, Ticket, Window},
+    lcd::{END_FRAME, Glass},
+    raw::{
+        bus::Words,
+        cores::wake,
+        lock::{Lock, Locked},
+    },
+    wire::{self, Job},
 };
 
-/// There are at most two recorded frames, each in a slot of its own.
+/// In this order, the small fields are within reach of the Cortex-M0+'s short offsets.
+#[repr(C)]
 struct Schedule {
-    passes: [Option<Pass>; 2],
+    /// For each slot, the cores that are at work on it, and one more while it has a pass.
+    users: [u8; 2],
+    slots: usize,
     /// The slot whose bands go first.
     oldest: usize,
-    /// Depth bands that no core is using.
-    depths: Vec<&'static mut [u16], 2>,
+    band_pixels: usize,
+    /// The rows of the picture that no slot has taken.
+    untaken: Range<u32>,
+    /// For each slot, the rows that it has taken and not yet recorded.
+    taken: [Range<u32>; 2],
+    /// What the picture's passes have taken so far, and their words in all.
+    tally: (Stats, usize),
+    passes: [Option<Pass>; 2],
+    pace: Pace,
 }
 
 /// Recorded rows with bands that no core has claimed yet.
 struct Pass {
-    next: Option<Rectangle>,
-    rest: Bands,
-    band_pixels: usize,
-    ends_frame: bool,
+    ends_picture: bool,
+    needs_depths: bool,
+    background: u16,
+    next: Option<Band>,
 }
 
-/// A band that a core is to draw, and then hand to [`finish`].
-pub struct Claim {
-    pub slot: usize,
-    pub area: Rectangle,
-    pub pixels: &'static mut [u16],
-    pub depths: &'static mut [u16],
-    ticket: Ticket,
+static SCHEDULE: Lock<Schedule> = Lock::new(Schedule {
+    users: [0; 2],
+    slots: 0,
+    oldest: 0,
+    band_pixels: 0,
+    untaken: 0..0,
+    taken: [0..0, 0..0],
+    tally: (Stats::NOTHING, 0),
+    pace: Pace::UNKNOWN,
+    passes: [None, None],
+});
+
+/// Says how many slots have a frame, and how much a band holds.
+pub fn set_memory(slots: usize, band_pixels: usize) {
+    let mut schedule = SCHEDULE.write();
+    (schedule.slots, schedule.band_pixels) = (slots, band_pixels);
 }
 
-static SCHEDULE: Mutex<RefCell<Schedule>> =
-    Mutex::new(RefCell::new(Schedule { passes: [None, None], oldest: 0, depths: Vec::new() }));
-
-/// For each slot, the cores that are drawing from it, and one more while it has a pass.
-static USERS: [AtomicI8; 2] = [const { AtomicI8::new(0) }; 2];
-
-#[inline(always)]
-fn with<R>(action: impl FnOnce(&mut Schedule, CriticalSection) -> R) -> R {
-    critical_section::with(|cs| action(&mut SCHEDULE.borrow_ref_mut(cs), cs))
-}
-
-/// Whether the frame in this slot has been drawn to the end.
-#[inline]
-pub fn is_free(slot: usize) -> bool {
-    USERS[slot % 2].load(Ordering::Acquire) == 0
-}
-
-/// Counts a user of a slot in or out. The lock makes that atomic.
-#[inline(always)]
-fn add_user(_: CriticalSection, slot: usize, change: i8) {
-    let users = &USERS[slot % 2];
-    users.store(users.load(Ordering::Relaxed) + change, Ordering::Release);
-}
-
-/// Returns the colour and depth bands to `memory` and cuts new ones, while every slot is free.
-#[cold]
-#[inline(never)]
-pub fn replace_bands(memory: &mut Pool, budget: &Budget) {
-    let mut colors = Buffers::new();
-    wire::swap_buffers(&mut colors);
-    with(|Schedule { depths, .. }, _| {
-        while let Some(band) = colors.pop().or_else(|| depths.pop()) {
-            memory.take_back(band);
-        }
-        let mut band = |words| bytemuck::must_cast_slice_mut(memory.lend(words));
-        colors.extend((0..2 * budget.cores).map(|_| band(budget.color_words)));
-        depths.extend((0..budget.cores).map(|_| band(budget.depth_words)));
-    });
-    wire::swap_buffers(&mut colors);
-}
-
-/// Offers the bands of what has been recorded in a free slot to both cores.
-#[inline(never)]
-pub fn publish(slot: usize, bands: &mut Bands, band_pixels: usize, ends_frame: bool) {
-    let next = bands.next_band(band_pixels);
-    with(|schedule, cs| {
-        if schedule.passes[schedule.oldest % 2].is_none() {
-            schedule.oldest = slot;
-        }
-        schedule.passes[slot % 2] = Some(Pass { next, rest: bands.clone(), band_pixels, ends_frame });
-        add_user(cs, slot, 1);
-        schedule.retire(cs);
-    });
-    wake();
-}
-
-/// The next band, unless there is none or no buffer for it.
-#[inline(never)]
-pub fn claim() -> Option<Claim> {
-    with(|schedule, cs| {
-        let slot = schedule.oldest % 2;
-        let pass = schedule.passes[slot].as_mut()?;
-        let Some(area) = pass.next else {
-            // The queue had no room for the end of the frame.
-            schedule.retire(cs);
-            return None;
-        };
-        schedule.depths.last()?;
-        let (ticket, pixels) = wire::try_reserve(cs)?;
-        let depths = schedule.depths.pop()?;
-        pass.next = pass.rest.next_band(pass.band_pixels);
-        add_user(cs, slot, 1);
-        if pass.next.is_none() {
-            schedule.retire(cs);
-        }
-        Some(Claim { slot, area, pixels, depths, ticket })
-    })
-}
-
-/// Sends a band that has been drawn.
-#[inline(never)]
-pub fn finish(claim: Claim, window: Window) {
-    with(|schedule, cs| {
-        assert!(schedule.depths.push(claim.depths).is_ok());
-        add_user(cs, claim.slot, -1);
-        wire::redeem(cs, claim.ticket, Job::Band(window, Words::Buffer(claim.pixels)));
-    });
-    wake();
+/// Drops what has been learnt of the scene.
+pub fn forget_scene() {
+    SCHEDULE.write().pace = Pace::UNKNOWN;
 }
 
 impl Schedule {
-    /// Drops the passes whose bands have all been claimed, and queues the end of their frames.
+    fn is_recorded(&self) -> bool {
+        self.untaken.is_empty() && self.taken.iter().all(Range::is_empty)
+    }
+
+    fn slot_to_record(&self) -> Option<usize> {
+        let has_rows = |slot: usize| !self.untaken.is_empty() || !self.taken[slot % 2].is_empty();
+        (0..self.slots).find(|&slot| self.users[slot % 2] == 0 && has_rows(slot))
+    }
+}
+
+/// What a core needs to work off the schedule.
+#[derive(Clone, Copy)]
+pub struct Crew {
+    pub slots: &'static dyn Slots,
+    pub glass: Glass,
+}
+
+impl Crew {
+    /// Core 1's whole life.
+    pub fn serve(&self) {
+        drop(self.work_until(|_| false));
+    }
+
+    /// Works until the next picture is recorded, and returns what that took, with its words in all.
+    pub fn record_picture(&self) -> (Stats, usize) {
+        let mut schedule = SCHEDULE.write();
+        (schedule.untaken, schedule.tally) = (0..self.glass.size.height, (Stats::NOTHING, 0));
+        drop(schedule);
+        self.work_until(Schedule::is_recorded).tally
+    }
+
+    /// Works until all that is recorded has been drawn.
+    pub fn draw_out(&self) {
+        drop(self.work_until(|schedule| schedule.users == [0; 2]));
+    }
+
     #[inline(never)]
-    fn retire(&mut self, cs: CriticalSection) {
-        while let Some(Pass { next: None, ends_frame, .. }) = self.passes[self.oldest % 2] {
-            if ends_frame && wire::try_submit(cs, END_FRAME).is_err() {
-                return;
+    fn work_until(&self, is_done: fn(&Schedule) -> bool) -> Locked<'static, Schedule> {
+        loop {
+            let schedule = SCHEDULE.write();
+            if is_done(&schedule) {
+                return schedule;
             }
-            self.passes[self.oldest % 2] = None;
-            add_user(cs, self.oldest, -1);
-            self.oldest ^= 1;
+            match schedule.slot_to_record() {
+                Some(slot) => self.record(schedule, slot % 2),
+                None if self.draw(schedule).is_some() => {}
+                None => {
+                    wfe();
+                    continue;
+                }
+            }
             wake();
         }
+    }
+
+    /// Records rows into a free slot, and offers their bands to both cores.
+    #[inline(never)]
+    fn record(&self, mut schedule: Locked<'_, Schedule>, slot: usize) {
+        if schedule.taken[slot].is_empty() {
+            schedule.taken[slot] = self.slots.plan(slot, &schedule.pace, schedule.untaken.clone());
+            schedule.untaken.start = schedule.taken[slot].end;
+        }
+        let rows = schedule.taken[slot].clone();
+        schedule.users[slot] = 1;
+        drop(schedule);
+        // The other core can take the rows below.
+        wake();
+
+        let recorded = self.slots.record(slot, rows.clone());
+        self.slots.find_bands(slot);
+
+        let schedule = &mut *SCHEDULE.write();
+        schedule.taken[slot].start = recorded.end_row;
+        // Rows that did not fit are best planned anew with those below, unless the other slot has taken these.
+        if rows.end == schedule.untaken.start {
+            (schedule.untaken.start, schedule.taken[slot].end) = (recorded.end_row, recorded.end_row);
+        }
+        self.slots.teach(slot, &mut schedule.pace, &rows);
+        schedule.tally.0 += recorded.stats;
+        schedule.tally.1 += recorded.stats.memory_bytes / 4;
+        if schedule.passes[schedule.oldest % 2].is_none() {
+            schedule.oldest = slot;
+        }
+        schedule.passes[slot] = Some(Pass {
+            ends_picture: schedule.is_recorded(),
+            needs_depths: recorded.needs_depths,
+            background: recorded.background,
+            next: self.slots.next_band(slot, schedule.band_pixels),
+        });
+    }
+
+    /// Draws the oldest pass's next band, or ends that pass. `None` if there is no pass, or the wire has no room.
+    #[inline(never)]
+    fn draw(&self, mut schedule: Locked<'_, Schedule>) -> Option<()> {
+        let (slot, band_pixels) = (schedule.oldest % 2, schedule.band_pixels);
+        let pass = schedule.passes[slot].as_mut()?;
+        let Some(Band { drawn: area, ref margins }) = pass.next else {
+            if pass.ends_picture {
+                wire::can_give(1, 0).then(|| wire::submit(END_FRAME))?;
+            }
+            (schedule.passes[slot], schedule.oldest) = (None, slot ^ 1);
+            schedule.users[slot] -= 1;
+            return Some(());
+        };
+        let buffers = if area.size.width == 0 { 0 } else { 1 + usize::from(pass.needs_depths) };
+        wire::can_give(1 + margins.len(), buffers).then_some(())?;
+        for margin in margins.iter().filter(|margin| margin.size.width != 0) {
+            wire::submit(Job::Band(self.glass.window(margin), Words::Repeat(pass.background)));
+        }
+        pass.next = self.slots.next_band(slot, band_pixels);
+        if buffers > 0 {
+            let (ticket, pixels) = (wire::submit(Job::Reserved), wire::take_buffer());
+            let depths = if buffers > 1 { wire::take_buffer() } else { &mut [] };
+            schedule.users[slot] += 1;
+            drop(schedule);
+
+            self.slots.draw(slot, &area, pixels, depths);
+
+            wire::redeem(ticket, Job::Band(self.glass.window(&area), Words::Buffer(pixels)), depths);
+            SCHEDULE.write().users[slot] -= 1;
+        }
+        Some(())
     }
 }
