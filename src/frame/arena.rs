@@ -50,6 +50,7 @@ pub struct Binding<'a, F: PixelFormat> {
     pub texture: Option<&'a Texture<'a>>,
 }
 
+#[repr(C)] // the long field last
 pub struct Arena<'a, F: PixelFormat> {
     pub words: &'a mut [u32],
     /// The words before this are for commands and entries; those after it may hold pixels.
@@ -59,9 +60,9 @@ pub struct Arena<'a, F: PixelFormat> {
     pub entries: usize,
     /// Where the newest command starts.
     pub newest: usize,
-    pub bindings: heapless::Vec<Binding<'a, F>, 24>,
     /// Set once a batch has had a depth bias.
     pub bias: Option<Bias>,
+    pub bindings: heapless::Vec<Binding<'a, F>, 24>,
 }
 
 impl<'a, F: PixelFormat> Arena<'a, F> {
@@ -114,6 +115,14 @@ impl<'a, F: PixelFormat> Arena<'a, F> {
         let (head, body) = self.words[self.newest..self.used].split_at_mut(HEADER_WORDS);
         [head[0], head[1]] = bytemuck::cast(header);
         body
+    }
+
+    /// Sets the rows of the newest command, and takes the words that were added since into it.
+    pub fn end_newest(&mut self, [top, bottom]: [i32; 2]) {
+        if let Some(head) = self.words[self.newest..].first_chunk_mut::<HEADER_WORDS>() {
+            let header: &mut Header = bytemuck::cast_mut(head);
+            (header.length, header.top, header.bottom) = ((self.used - self.newest) as u16, top as u16, bottom as u16);
+        }
     }
 
     /// Each command's header and body.

@@ -11,15 +11,17 @@ use embedded_graphics::draw_target::DrawTarget;
 use embedded_graphics::geometry::{OriginDimensions, Point, Size};
 use embedded_graphics::primitives::Rectangle;
 
-use super::arena::{Draw, HEADER_WORDS, Header};
+use super::arena::{Binding, HEADER_WORDS};
 use super::{Job, Scene};
 use crate::canvas::visible_colors;
 use crate::color::PixelFormat;
 use crate::raster::{Bounds, MAX_SIDE, Strip, fill, keep_apart};
+use crate::screen::{Rotation, Screen};
 
 /// The side of a cell.
 const CELL: i32 = 16;
 const CELL_PIXELS: usize = 32;
+const MOST_RUN_ROWS: usize = 24;
 
 /// Pixels of one colour within a square of the picture, while they are gathered.
 ///
@@ -31,6 +33,17 @@ struct Cell {
     color: u32,
     count: usize,
     pixels: [u32; CELL_PIXELS / 4],
+}
+
+/// The newest command, while cells of one colour in nearly the same rows can join it, as a line's letters do.
+///
+/// Its header and extents are left until it ends. That is by a pointer, which is linked only where cells are drawn.
+pub(super) struct Run<F: PixelFormat> {
+    pub end: fn(&mut Scene<'_, F>),
+    color: u32,
+    /// Its cells, and the part that is being recorded, both in the picture.
+    area: Bounds,
+    window: Bounds,
 }
 
 /// The first `count` pixels of an area of the picture. Its words follow, or two words and a bit for each pixel.
@@ -65,41 +78,47 @@ impl<F: PixelFormat> Scene<'_, F> {
     fn push_cell(&mut self, cell: &Cell) -> Option<()> {
         let (left, top, pixels) = (cell.left, cell.top, cell.pixels.get(..=cell.count.checked_sub(1)? / 4)?);
         // All the pixels' bits together are at least the greatest row.
-        let bits = pixels.iter().fold(0, |bits, four| bits | four);
+        let bits = cell.pixels.iter().fold(0, |bits, four| bits | four);
         let last = (bits | bits >> 8 | bits >> 16 | bits >> 24) as u8;
-        let (right, bottom) = (left + CELL, top + i32::from(last) / CELL + 1);
-        let samples = self.screen.to_panel(&Bounds { left, top, right, bottom });
-        let samples = samples.scaled(self.screen.sampling).overlap(&self.window)?;
-        self.extents.mark(&samples);
-        if self.extend_cells(&samples, cell.color, 1 + pixels.len()).is_none() {
-            self.push(draw_cells::<F>, &samples, 2 + pixels.len())?[0] = cell.color;
+        let area = Bounds { left, top, right: left + CELL, bottom: top + i32::from(last) / CELL + 1 };
+        if self.join_run(&area, cell.color, 1 + pixels.len()).is_none() {
+            self.start_run(&area, cell.color, 1 + pixels.len())?;
         }
-        let (head, body) = self.arena.words.get_mut(self.arena.used - 1 - pixels.len()..)?.split_first_mut()?;
+        let (head, body) = self.arena.words.get_mut(self.arena.used..)?.split_first_mut()?;
         *head = ((left + CELL) << 21 | (top + CELL) << 10 | (i32::from(last) / CELL) << 6) as u32 | cell.count as u32;
         for (word, &four) in body.iter_mut().zip(pixels) {
             keep_apart();
             *word = four;
         }
+        self.arena.used += 1 + pixels.len();
         Some(())
     }
 
-    /// Makes room for a cell in the newest command, if that has cells of the same colour in nearly the same rows.
     #[inline(always)]
-    fn extend_cells(&mut self, samples: &Bounds, color: u32, words: usize) -> Option<()> {
-        let has_room = self.arena.room() >= words && !self.overflowed;
-        let (head, body) = (self.arena.words.get_mut(self.arena.newest..self.arena.used)?)
-            .split_first_chunk_mut::<HEADER_WORDS>()
-            .filter(|_| has_room)?;
-        let header: &mut Header = bytemuck::cast_mut(head);
-        let (top, bottom) = (samples.top.min(header.top.into()), samples.bottom.max(header.bottom.into()));
-        let is_cells = core::ptr::fn_addr_eq(
-            self.arena.bindings.get(usize::from(header.binding))?.draw,
-            draw_cells::<F> as Draw<F>,
-        );
-        (is_cells && body.first() == Some(&color) && bottom - top <= (CELL + 8) << self.screen.sampling).then(|| {
-            (header.length, header.top, header.bottom) = (header.length + words as u16, top as u16, bottom as u16);
-            self.arena.used += words;
-        })
+    fn join_run(&mut self, area: &Bounds, color: u32, words: usize) -> Option<()> {
+        let run = self.run.as_mut().filter(|run| run.color == color && self.arena.room() >= words)?;
+        let (window, mut joined) = (&run.window, run.area);
+        if area.left >= window.right || area.right <= window.left {
+            return None;
+        }
+        keep_apart();
+        if area.top >= window.bottom || area.bottom <= window.top {
+            return None;
+        }
+        joined.take_in(area);
+        let panel_rows = if is_turned(&self.screen) { joined.width() } else { joined.height() };
+        (panel_rows <= MOST_RUN_ROWS).then(|| run.area = joined)
+    }
+
+    /// Starts a run with room for `words`, unless its first cell is not in the part that is being recorded.
+    #[inline(never)]
+    fn start_run(&mut self, area: &Bounds, color: u32, words: usize) -> Option<()> {
+        let window = self.picture_window();
+        window.overlap(area)?;
+        let binding = self.reserve(HEADER_WORDS + 1 + words, Binding { draw: draw_cells::<F>, texture: None })?;
+        self.arena.push(binding, false, [0; 2], 1)[0] = color;
+        self.run = Some(Run { end: end_run::<F>, color, area: *area, window });
+        Some(())
     }
 
     /// Records a cell, and starts it again with one pixel, unless that is off every screen.
@@ -179,7 +198,9 @@ impl<F: PixelFormat> DrawTarget for Scene<'_, F> {
             core::hint::cold_path();
             self.next_cell(&mut cell, x, y, color);
         });
-        self.push_cell(&cell);
+        if cell.count != 0 {
+            self.push_cell(&cell);
+        }
         Ok(())
     }
 
@@ -231,6 +252,19 @@ impl<F: PixelFormat> DrawTarget for Scene<'_, F> {
         self.background(color);
         Ok(())
     }
+}
+
+fn end_run<F: PixelFormat>(scene: &mut Scene<'_, F>) {
+    if let Some(area) = scene.run.take().and_then(|run| run.area.overlap(&run.window)) {
+        let samples = scene.mark(&area);
+        scene.arena.end_newest([samples.top, samples.bottom]);
+    }
+}
+
+/// Whether the picture's columns are the panel's rows.
+#[inline(always)]
+fn is_turned(screen: &Screen) -> bool {
+    matches!(screen.rotation, Rotation::Deg90 | Rotation::Deg270)
 }
 
 fn draw_rectangle<F: PixelFormat>(job: &Job<'_>, strip: &mut Strip<'_, F::Word>) {
@@ -300,43 +334,56 @@ impl<'p, W: Copy> Pen<'p, W> {
 
 fn draw_cells<F: PixelFormat>(job: &Job<'_>, strip: &mut Strip<'_, F::Word>) {
     let (Some((&color, mut cells)), mut pen) = (job.body.split_first(), Pen::new(job, strip)) else { return };
-    let (color, window, is_turned) = (F::word(color), pen.window, job.screen.rotation.axes()[0][0] == 0);
-    while let Some(&head) = cells.split_off_first() {
-        let (left, top, count) = ((head >> 21) as i32 - CELL, (head >> 10 & 0x7ff) as i32 - CELL, head as usize & 63);
-        let Some(words) = cells.split_off(..count.div_ceil(4)) else { return };
-        let bottom = top + (head >> 6 & 15) as i32 + 1;
-        if top >= window.bottom || bottom <= window.top {
+    let (color, window) = (F::word(color), pen.window);
+    let is_upright = pen.is_plain && job.screen.rotation == Rotation::Deg0;
+    while let Some((&head, rest)) = cells.split_first() {
+        let (top, count) = ((head >> 10 & 0x7ff) as i32 - CELL, head as usize & 63);
+        let Some((words, rest)) = rest.split_at_checked((count + 3) >> 2) else { return };
+        cells = rest;
+        if top >= window.bottom || top + ((head >> 6 & 15) as i32) < window.top {
             continue;
         }
-        let Some(pixels) = bytemuck::cast_slice::<_, u8>(words).get(..count) else { return };
-        let is_within = if is_turned {
-            top >= window.top && bottom <= window.bottom
+        let (left, pixels) = ((head >> 21) as i32 - CELL, &bytemuck::cast_slice(words)[..count]);
+        if is_upright && left >= window.left && left + CELL <= window.right {
+            let corner = pen.origin + left + top * pen.steps[1];
+            scatter(pen.pixels, pixels, &[corner, 1, pen.steps[1]], color);
         } else {
-            left >= window.left && left + CELL <= window.right
-        };
-        if is_within && pen.is_plain {
-            let ([across, down], origin) = (pen.steps, pen.origin);
-            scatter(pen.pixels, pixels, &[origin + left * across + top * down, across, down], color);
-            continue;
-        }
-        for &pixel in pixels {
-            let (x, y) = (left + i32::from(pixel) % CELL, top + i32::from(pixel) / CELL);
-            pen.row(y, x, x + 1, |_| Some(color));
+            draw_cell(&mut pen, pixels, &Point::new(left, top), is_turned(job.screen), color);
         }
     }
 }
 
-/// Sets the pixels of a cell that is within the strip's columns, so that those in other rows are past its ends.
 #[inline(never)]
-fn scatter<W: Copy>(strip: &mut [W], pixels: &[u8], &[origin, across, down]: &[i32; 3], color: W) {
+fn draw_cell<W: Copy>(pen: &mut Pen<'_, W>, pixels: &[u8], &Point { x, y }: &Point, is_turned: bool, color: W) {
+    let (Bounds { left, top, right, bottom }, [across, down]) = (pen.window, pen.steps);
+    let is_within = if is_turned { y >= top && y + CELL <= bottom } else { x >= left && x + CELL <= right };
+    if is_within && pen.is_plain {
+        return scatter(pen.pixels, pixels, &[pen.origin + x * across + y * down, across, down], color);
+    }
+    for &pixel in pixels {
+        let (x, y) = (x + i32::from(pixel) % CELL, y + i32::from(pixel) / CELL);
+        pen.row(y, x, x + 1, |_| Some(color));
+    }
+}
+
+/// Sets the pixels of a cell that is within the strip's columns, so that those in other rows are past its ends.
+#[inline(always)]
+fn scatter<W: Copy>(strip: &mut [W], pixels: &[u8], &[corner, across, down]: &[i32; 3], color: W) {
     // A pixel's byte is its column plus `CELL` for each row.
     let down = down - across * CELL;
-    let mut set = |offset: i32| strip.get_mut((origin + offset) as usize).map(|word| *word = color);
     if across == 1 {
-        pixels.iter().for_each(|&pixel| _ = set(i32::from(pixel) + i32::from(pixel) / CELL * down));
+        set_each(strip, pixels, color, move |pixel| corner + pixel + pixel / CELL * down);
     } else {
-        pixels.iter().for_each(|&pixel| _ = set(i32::from(pixel) * across + i32::from(pixel) / CELL * down));
+        set_each(strip, pixels, color, move |pixel| corner + pixel * across + pixel / CELL * down);
     }
+}
+
+#[inline(never)]
+fn set_each<W: Copy>(strip: &mut [W], pixels: &[u8], color: W, index: impl Fn(i32) -> i32) {
+    let mut set = |&pixel: &u8| _ = strip.get_mut(index(pixel.into()) as usize).map(|word| *word = color);
+    let (fours, rest) = pixels.as_chunks::<4>();
+    fours.iter().for_each(|four| four.iter().for_each(&mut set));
+    rest.iter().for_each(set);
 }
 
 fn draw_block<F: PixelFormat>(job: &Job<'_>, strip: &mut Strip<'_, F::Word>) {

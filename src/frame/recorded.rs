@@ -124,6 +124,7 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
                 scene.pace.forget(&rows);
             }
             describe(scene);
+            scene.end_run();
             if scene.overflowed {
                 scene.pace.overflowed(&rows, scene.arena.capacity());
                 continue;

@@ -9,6 +9,7 @@ use super::arena::{self, Arena, Binding, HEADER_WORDS, LEAST_WORDS};
 use super::extents::Extents;
 use super::order::Order;
 use super::overlap::Overlap;
+use super::overlay::Run;
 use super::pace::Pace;
 use super::pick::{Hit, Probe};
 use crate::camera::Camera;
@@ -35,30 +36,32 @@ pub(super) enum Sink<'a, F: PixelFormat> {
 ///
 /// The code that describes a frame may run several times, for different rows, and must describe the same frame each
 /// time. Textures must outlive `'a`.
+#[repr(C)] // the busiest fields first, within reach of the Cortex-M0+'s short offsets
 pub struct Scene<'a, F: PixelFormat = Rgb565> {
-    pub(crate) screen: Screen,
-    /// The samples that are being recorded.
-    pub(crate) window: Bounds,
-    pub(super) arena: Arena<'a, F>,
-    pub(super) sink: Sink<'a, F>,
     pub(super) overflowed: bool,
-    /// Counts the times that the arena was emptied, after which uniforms must be written again.
-    pub(super) generation: u32,
-    pub(super) spilled_words: usize,
-    pub(super) background: F::Word,
     /// Whether the sink's pixels have yet to be filled with the background.
     needs_clear: bool,
     /// Whether an earlier view may have left depths.
     pub(super) has_depths: bool,
+    pub(super) background: F::Word,
+    /// Counts the times that the arena was emptied, after which uniforms must be written again.
+    pub(super) generation: u32,
+    /// The samples that are being recorded.
+    pub(crate) window: Bounds,
+    pub(super) run: Option<Run<F>>,
+    pub(super) arena: Arena<'a, F>,
+    pub(crate) screen: Screen,
     /// Counts the objects of the views so far.
     pub(super) objects: usize,
-    pub(super) extents: Extents,
-    pub(super) overlap: Overlap,
+    pub(super) stats: Stats,
     pub(super) order: Order,
-    pub(super) pace: Pace,
+    pub(super) overlap: Overlap,
+    pub(super) extents: Extents,
+    pub(super) spilled_words: usize,
+    pub(super) sink: Sink<'a, F>,
     pub(super) probe: Option<Probe<'a, F>>,
     pub(super) hit: Hit,
-    pub(super) stats: Stats,
+    pub(super) pace: Pace,
 }
 
 impl<'a, F: PixelFormat> Scene<'a, F> {
@@ -80,6 +83,7 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
             overlap: Overlap::default(),
             order: Order::FIRST_RUN,
             pace: Pace::UNKNOWN.on(&screen),
+            run: None,
             probe: None,
             hit: Hit::default(),
             stats: Stats::default(),
@@ -106,6 +110,7 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
 
     fn start_on(&mut self, background: F::Word) {
         self.arena.clear();
+        self.run = None;
         self.overlap.clear();
         self.extents.clear();
         (self.background, self.needs_clear, self.has_depths, self.overflowed) = (background, true, false, false);
@@ -124,9 +129,18 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
         self.stats.refused = self.stats.refused.or(Some(refusal));
     }
 
+    /// Finishes the newest command, if it is one that can grow.
+    #[inline(always)]
+    pub(super) fn end_run(&mut self) {
+        if let Some(run) = &self.run {
+            (run.end)(self);
+        }
+    }
+
     /// Makes room for `words` and a binding, and returns the binding's index; `None` if the recording has failed.
     #[inline(never)]
     pub(super) fn reserve(&mut self, words: usize, binding: Binding<'a, F>) -> Option<u8> {
+        self.end_run();
         let index = if self.arena.room() >= words && !self.overflowed { self.arena.bind(binding) } else { None };
         index.or_else(|| self.spill().then(|| self.arena.bind(binding))?)
     }
@@ -146,6 +160,7 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
     /// Draws the commands so far into the sink and forgets them. Without a sink the recording has failed.
     #[inline(never)]
     pub(super) fn spill(&mut self) -> bool {
+        self.end_run();
         self.order.give_up(&mut self.arena);
         if matches!(self.sink, Sink::OwnPixels) {
             self.count_words();
