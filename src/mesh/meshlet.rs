@@ -11,7 +11,7 @@ use crate::math::integer::{cross, normalize};
 ///
 /// While a meshlet starts with pairs of triangles `a, b, c` and `a, c, d` of one colour, each is drawn as one face where
 /// that cannot show, which is faster. Under flat shading the two need the same face normal as well.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(4))]
 pub struct Triangle {
     /// Indices into the meshlet's vertices.

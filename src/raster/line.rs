@@ -7,15 +7,13 @@ use super::unroll::{MOST_ROUNDS, count_down};
 use super::{Bounds, Position, ShortPosition, ceil_pixel, keep_apart, ordered};
 use crate::color::PixelFormat;
 
-/// A line along its longer axis, from the corner of some bounds.
+/// A line along its longer axis, in pixels from the corner of some bounds.
 #[derive(Clone, Copy)]
 struct Walk {
-    /// The pixels that it passes.
     along: i32,
-    end: i32,
-    /// Where it starts, in sixteenths.
-    from: i32,
-    /// The other axis there in 16.16, and its change for each pixel.
+    /// How many pixels follow that one: -1 if it has none at all.
+    last: i32,
+    /// The other axis in 16.16, and its change for each pixel.
     across: i32,
     slope: i32,
 }
@@ -30,58 +28,63 @@ impl Walk {
             Some(inverse) => (sideways * inverse) >> 7,
             None => (sideways << 16) / (length & 0x7fff).max(1),
         };
-        Self { along: ceil_pixel(from), end: ((from + length) >> 4) + 1, from, across: (side + 8) << 12, slope }
+        let (along, lead) = (ceil_pixel(from), -from & 15);
+        Self { along, last: (length - lead) >> 4, across: ((side + 8) << 12) + ((slope * lead) >> 4), slope }
     }
 
-    /// The other axis in 16.16, at one of its pixels or the next after them.
     #[inline(always)]
-    fn across_at(&self, along: i32) -> i32 {
-        self.across + ((self.slope * (along * 16 - self.from)) >> 4)
+    fn skip(&mut self, pixels: i32) {
+        (self.along, self.last, self.across) = (self.along + pixels, self.last - pixels, self.across + self.slope * pixels);
     }
 
-    /// Cuts it to `0..length` along and `0..width` across.
+    /// Cuts it to `0..length` along and `0..width` across, and says whether any of it is left.
+    #[inline(always)]
+    fn cut(&mut self, length: i32, width: i32) -> bool {
+        let (limit, mut first) = (width << 16, -self.along);
+        self.last = self.last.min(length - 1 - self.along);
+        if self.last >= 0 && (self.across as u32).max((self.across + self.slope * self.last) as u32) >= limit as u32 {
+            let [enters, leaves] = self.steps_across(limit);
+            (first, self.last) = (first.max(enters), self.last.min(leaves - 1));
+        }
+        let is_left = first.max(0) <= self.last;
+        if is_left && first > 0 {
+            self.skip(first);
+        }
+        is_left
+    }
+
+    /// After how many pixels it enters `0..limit` across, and after how many it leaves.
     #[inline(never)]
-    fn cut(&mut self, length: i32, width: i32) {
+    fn steps_across(&self, limit: i32) -> [i32; 2] {
         let steps_past = |distance: i32| match self.slope.unsigned_abs() {
             _ if distance <= 0 => 0,
             0 => 1 << 16,
             slope => (distance as u32).div_ceil(slope).min(1 << 16) as i32,
         };
-        let (across, last, limit) = (self.across_at(self.along), self.across_at(self.end - 1), width << 16);
-        let (mut first, mut end) = (0, length);
-        if across as u32 >= limit as u32 || last as u32 >= limit as u32 {
-            let (enters, leaves) =
-                if self.slope < 0 { (across + 1 - limit, across + 1) } else { (-across, limit - across) };
-            (first, end) = (first.max(self.along + steps_past(enters)), end.min(self.along + steps_past(leaves)));
-        }
-        (self.along, self.end) = (first.max(self.along).min(self.end), self.end.min(end));
+        let behind = if self.slope < 0 { limit - 1 - self.across } else { self.across };
+        [steps_past(-behind), steps_past(limit - behind)]
     }
 
     /// Sets up to [`MOST_ROUNDS`] pixels of a line whose longer axis is y, unless their indices are outside `pixels`.
-    ///
-    /// `rows` is how many rows from the start of `pixels` it ends.
     #[inline(always)]
-    fn paint_steep<W: Copy>(self, pixels: &mut [W], rows: i32, stride: i32, color: W) {
-        let last @ ..MOST_ROUNDS = (self.end - 1 - self.along) as usize else { return };
+    fn paint_steep<W: Copy>(self, pixels: &mut [W], stride: i32, color: W) {
         // The whole index is in one 16.16 number.
-        let mut index = (rows * stride).wrapping_shl(16).wrapping_add(self.across_at(self.end));
+        let mut index = self.along.wrapping_mul(stride << 16).wrapping_add(self.across);
         let step = (stride << 16).wrapping_add(self.slope);
-        count_down!(_round from last => {
-            index = index.wrapping_sub(step);
+        count_down!(_round from self.last as usize => {
             set(pixels, index as u32 as usize >> 16, color);
+            index = index.wrapping_add(step);
         });
     }
 
     /// The same for a line whose longer axis is x.
     #[inline(always)]
     fn paint_level<W: Copy>(self, pixels: &mut [W], stride: i32, color: W) {
-        let last @ ..MOST_ROUNDS = (self.end - 1 - self.along) as usize else { return };
-        let (mut across, Some(pixels)) = (self.across_at(self.end), pixels.get_mut(self.along as usize..)) else {
-            return;
-        };
-        count_down!(column from last => {
-            across -= self.slope;
-            set(pixels, (((across >> 16) * stride) as usize).wrapping_add(column), color);
+        let Some(pixels) = pixels.get_mut(self.along as usize..) else { return };
+        let mut row = self.across + self.slope * self.last;
+        count_down!(column from self.last as usize => {
+            set(pixels, (row >> 16).wrapping_mul(stride).wrapping_add(column as i32) as usize, color);
+            row -= self.slope;
         });
     }
 }
@@ -163,7 +166,9 @@ impl<'p, W: Copy> Pen<'p, W> {
         }
         let [x, y] = self.inside(from);
         let walk = Walk::new([y, x], [length, sideways]);
-        walk.paint_steep(self.pixels, walk.end, self.width, self.color);
+        if walk.last >= 0 {
+            walk.paint_steep(self.pixels, self.width, self.color);
+        }
     }
 
     #[inline(never)]
@@ -171,7 +176,10 @@ impl<'p, W: Copy> Pen<'p, W> {
         if length as usize >= 16 * MOST_ROUNDS {
             return self.long_level(from, length, sideways);
         }
-        Walk::new(self.inside(from), [length, sideways]).paint_level(self.pixels, self.width, self.color);
+        let walk = Walk::new(self.inside(from), [length, sideways]);
+        if walk.last >= 0 {
+            walk.paint_level(self.pixels, self.width, self.color);
+        }
     }
 
     /// Draws any line in the guard band.
@@ -185,30 +193,31 @@ impl<'p, W: Copy> Pen<'p, W> {
     fn long_steep(&mut self, from: ShortPosition, length: i32, sideways: i32) {
         let [x, y] = self.corner.to(from);
         let mut walk = Walk::new([y, x], [length, sideways]);
-        walk.cut(self.height, self.width);
-        self.in_parts(walk, |part, pen| {
-            let Some(pixels) = pen.pixels.get_mut((part.along * pen.width) as usize..) else { return };
-            part.paint_steep(pixels, part.end - part.along, pen.width, pen.color);
-        });
+        if walk.cut(self.height, self.width) {
+            self.in_parts(walk, |part, pixels, stride, color| {
+                let Some(pixels) = pixels.get_mut((part.along * stride) as usize..) else { return };
+                Walk { along: 0, ..part }.paint_steep(pixels, stride, color);
+            });
+        }
     }
 
     #[inline(never)]
     fn long_level(&mut self, from: ShortPosition, length: i32, sideways: i32) {
         let mut walk = Walk::new(self.corner.to(from), [length, sideways]);
-        walk.cut(self.width, self.height);
-        self.in_parts(walk, |part, pen| part.paint_level(pen.pixels, pen.width, pen.color));
+        if walk.cut(self.width, self.height) {
+            self.in_parts(walk, Walk::paint_level);
+        }
     }
 
     #[inline(always)]
-    fn in_parts(&mut self, walk: Walk, paint: impl Fn(Walk, &mut Self)) {
+    fn in_parts(&mut self, walk: Walk, paint: impl Fn(Walk, &mut [W], i32, W)) {
         // Hiding the state keeps it in memory, so that the pixels have every register.
-        let state = &mut (walk, self);
+        let state = &mut (walk, &mut *self.pixels, self.width, self.color);
         black_box(&mut *state);
-        while state.0.along < state.0.end {
-            let (walk, pen) = (&mut state.0, &mut *state.1);
-            let part = Walk { end: walk.end.min(walk.along + MOST_ROUNDS as i32), ..*walk };
-            walk.along = part.end;
-            paint(part, pen);
+        while let (walk @ Walk { last: 0.., .. }, pixels, stride, color) = state {
+            let part = Walk { last: walk.last % MOST_ROUNDS as i32, ..*walk };
+            walk.skip(part.last + 1);
+            paint(part, pixels, *stride, *color);
             keep_apart();
         }
     }
@@ -241,12 +250,7 @@ impl Line {
         let ([a, b], width, height) = (self.ends_in(bounds), bounds.width() as i32, bounds.height() as i32);
         let (is_steep, swapped, from, way) = along_longer_axis(a, b);
         let mut walk = Walk::new([from[0], from[1] + nudge], way);
-        if is_steep {
-            walk.cut(height, width)
-        } else {
-            walk.cut(width, height)
-        }
-        if walk.along >= walk.end {
+        if !if is_steep { walk.cut(height, width) } else { walk.cut(width, height) } {
             return;
         }
         // Per sixteenth in 16.14, cut towards zero so that it never passes the far end.
@@ -254,8 +258,8 @@ impl Line {
         let step = ((far_end - near_end) << 14) / way[0].max(1);
         let mut depth = (near_end << 14) + step * (walk.along * 16 - from[0]);
         let (forward, sideways) = if is_steep { (width, 1) } else { (1, width) };
-        let mut across = walk.across_at(walk.along);
-        for along in walk.along..walk.end {
+        let mut across = walk.across;
+        for along in walk.along..walk.along + walk.last + 1 {
             plot((along * forward + (across >> 16) * sideways) as usize, depth as u32 >> 14, across as u32 & 0xffff);
             (across, depth) = (across + walk.slope, depth.wrapping_add(step << 4));
         }

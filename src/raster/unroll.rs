@@ -16,7 +16,8 @@ macro_rules! count_down {
             count_down!(@ $index, $last, $body, [$($arms)* $round => break 'round,] $($rest)*);
         }
         let $index: usize = $round;
-        $body
+        #[allow(unused_assignments, reason = "the last round steps on like the others")]
+        $body;
     }};
     (@ $index:ident, $last:expr, $body:block, [$($arms:tt)*]) => {
         match $last % $crate::raster::unroll::MOST_ROUNDS {

@@ -12,6 +12,9 @@ use crate::material::{Look, Material, Shading};
 use crate::mesh::{Meshlet, Triangle};
 use crate::raster::{Bounds, Place};
 
+/// The most strokes in a command. With every vertex of a meshlet, they fit the least arena.
+const MOST_STROKES: usize = 224;
+
 /// A line strays up to half a pixel from its faces, so they are pushed back by a little more than that much slope.
 const FILL_BIAS: i8 = -6;
 
@@ -39,7 +42,7 @@ pub fn record_points<F: PixelFormat>(piece: &mut Piece<'_, '_, F>) {
         let vertices = &piece.scratch.vertices[..piece.meshlet.data.positions.len()];
         let mut strokes = [Stroke::default(); Meshlet::MAX_VERTICES];
         let shown = (0..).zip(vertices).filter(|(_, vertex)| vertex.outside == 0);
-        let count = strokes.iter_mut().zip(shown).map(|(stroke, (index, _))| stroke.corners = [index; 3]).count();
+        let count = strokes.iter_mut().zip(shown).map(|(stroke, (index, _))| *stroke = Stroke([index; 2])).count();
         let mut writer = Writer {
             scene: piece.scene,
             look: &piece.material.look,
@@ -55,28 +58,34 @@ fn record_edges<F: PixelFormat>(piece: &mut Piece<'_, '_, F>, draw: Draw<F>, spr
     let (look, data) = (&piece.material.look, &piece.meshlet.data);
     let Some(vertices) = piece.scratch.vertices.get(..data.positions.len()) else { return };
     let mut writer = Writer { scene: piece.scene, look, draw, sorting: piece.sorting.is_some() };
-    let mut strokes = [Stroke::default(); Meshlet::MAX_TRIANGLES];
-    let mut count = marked(data.triangles, &mut strokes, if look.shading == Shading::Creases { 3 } else { 0 });
-    if !spread.all_inside {
-        count = writer.write_clipped(piece.space, piece.meshlet, vertices, &mut strokes[..count]);
+    let (mut strokes, mut triangles) = ([Stroke::default(); MOST_STROKES], data.triangles);
+    while !triangles.is_empty() {
+        let mut count = if look.shading == Shading::Creases { marked::<3> } else { marked::<0> }(&mut triangles, &mut strokes);
+        if !spread.all_inside {
+            count = writer.write_clipped(piece.space, piece.meshlet, vertices, &mut strokes[..count]);
+        }
+        writer.write(vertices, spread, &mut strokes[..count]);
     }
-    writer.write(vertices, spread, &mut strokes[..count]);
 }
 
-/// Lists the triangles that have an edge marked, from bit `shift` on, and returns how many.
+/// Takes triangles while `strokes` has room for their edges that are marked from bit `FIRST` on. Returns how many.
 #[inline(never)]
-fn marked(triangles: &[Triangle], strokes: &mut [Stroke; Meshlet::MAX_TRIANGLES], shift: u8) -> usize {
-    let mut places = strokes.iter_mut();
-    for &Triangle { corners: [a, b, c], edges } in triangles {
-        let word = u32::from_le_bytes([a, b, c, edges]);
-        let edges = word >> (24 + shift) & 7;
-        if edges != 0
-            && let Some(stroke) = places.next()
-        {
-            *stroke = bytemuck::cast((word << 8 >> 8 | edges << 24).to_le_bytes());
-        }
+fn marked<const FIRST: u32>(triangles: &mut &[Triangle], strokes: &mut [Stroke; MOST_STROKES]) -> usize {
+    let (mut left, mut count) = (bytemuck::cast_slice::<_, u32>(triangles).iter(), 0);
+    while count <= MOST_STROKES - 3
+        && let Some(word) = left.next().map(|&word| u32::from_le(word))
+    {
+        let mut push = |edge: u32, ends: u32| {
+            if word >> (24 + FIRST + edge) & 1 != 0 {
+                (strokes[count], count) = (bytemuck::cast((ends as u16).to_le()), count + 1);
+            }
+        };
+        push(0, word);
+        push(1, word >> 8);
+        push(2, word >> 16 & 0xff | word << 8);
     }
-    Meshlet::MAX_TRIANGLES - places.len()
+    *triangles = bytemuck::cast_slice(left.as_slice());
+    count
 }
 
 struct Writer<'w, 'a, F: PixelFormat> {
@@ -87,7 +96,7 @@ struct Writer<'w, 'a, F: PixelFormat> {
 }
 
 impl<F: PixelFormat> Writer<'_, '_, F> {
-    /// Records the lines of the strokes that cross a clip plane, and returns how many strokes are left at the front.
+    /// Records the strokes that cross a clip plane, and returns how many others are left at the front.
     #[cold]
     fn write_clipped(
         &mut self,
@@ -99,19 +108,17 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         let mut count = 0;
         for index in 0..strokes.len() {
             let stroke = strokes[index];
-            if stroke.corners.iter().all(|&corner| vertices[usize::from(corner)].outside == 0) {
+            if stroke.0.iter().all(|&end| vertices[usize::from(end)].outside == 0) {
                 (strokes[count], count) = (stroke, count + 1);
                 continue;
             }
-            stroke.each_line(|from, to| {
-                let mut line = Polygon::new();
-                for end in [from, to] {
-                    _ = line.push(Corner::new(0, space.homogeneous(meshlet, end), vertices[usize::from(end)]));
-                }
-                space.volume().clip(&mut line);
-                let ends = if let [from, to] = &line[..] { &[from.projected, to.projected][..] } else { &[] };
-                self.write(ends, &Spread::of(ends), &mut [Stroke { corners: [0, 1, 1], edges: 1 }][..ends.len() / 2]);
-            });
+            let mut line = Polygon::new();
+            for end in stroke.0 {
+                _ = line.push(Corner::new(0, space.homogeneous(meshlet, end), vertices[usize::from(end)]));
+            }
+            space.volume().clip(&mut line);
+            let ends = if let [from, to] = &line[..] { &[from.projected, to.projected][..] } else { &[] };
+            self.write(ends, &Spread::of(ends), &mut [Stroke([0, 1])][..ends.len() / 2]);
         }
         count
     }
@@ -131,7 +138,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         let room = self.scene.arena.limit - 2 * HEADER_WORDS - SETTINGS_WORDS - vertices.len() * Place::words_with(0);
         // Blending one colour gives all but the same in any order, so with depths a meshlet's lines are sorted as one.
         if self.sorting && !self.scene.screen.has_depth {
-            let mut numbers = [0; Meshlet::MAX_TRIANGLES];
+            let mut numbers = [0; MOST_STROKES];
             strokes = self.admitted(vertices, strokes, &mut numbers);
             let most = room / (1 + ENTRY_WORDS);
             for (strokes, numbers) in strokes.chunks(most).zip(numbers.chunks(most)) {
@@ -154,11 +161,11 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
 
     /// By the nearest vertex, so that an edge comes after the faces beside it.
     fn key(&self, depths: impl Iterator<Item = u16>, number: u8) -> Key {
-        self.scene.order.key(i32::from(depths.max().unwrap_or(0)) * 3 / 2 + 1, number.into(), 0)
+        self.scene.order.key(i32::from(depths.max().unwrap_or(0)) * 3 / 2 + 1, usize::from(number / 8), usize::from(number % 8))
     }
 
     fn stroke_key(&self, vertices: &[Projected], stroke: &Stroke, number: u8) -> Key {
-        self.key(stroke.corners.iter().map(|&corner| vertices[usize::from(corner)].depth), number)
+        self.key(stroke.0.iter().map(|&end| vertices[usize::from(end)].depth), number)
     }
 
     /// The strokes that this run of a sorted view takes, and in `numbers` where each was.
@@ -181,7 +188,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
     /// Writes one command, and leaves room for `entries`.
     #[inline(never)]
     fn command(&mut self, vertices: &[Projected], strokes: &[Stroke], bounds: &Bounds, entries: usize) -> Option<()> {
-        let body_words = SETTINGS_WORDS + strokes.len() + vertices.len() * Place::words_with(0);
+        let body_words = SETTINGS_WORDS + Stroke::words(strokes.len()) + vertices.len() * Place::words_with(0);
         strokes.first()?;
         let binding = self
             .scene
@@ -194,8 +201,10 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         let (head, rest) = body.split_first_chunk_mut::<SETTINGS_WORDS>()?;
         let (count, blend) = (strokes.len() as u16, self.look.blend.code() as u16);
         *head = bytemuck::cast(Settings { color, count, blend, left: bounds.left as i16, right: bounds.right as i16 });
-        let (recorded, places) = rest.split_at_mut_checked(strokes.len())?;
-        recorded.copy_from_slice(bytemuck::cast_slice(strokes));
+        let (recorded, places) = rest.split_at_mut_checked(Stroke::words(strokes.len()))?;
+        // An odd stroke leaves half a word, and stale bits there would look like a change.
+        *recorded.last_mut()? = 0;
+        bytemuck::cast_slice_mut(recorded).get_mut(..strokes.len())?.copy_from_slice(strokes);
         let places: &mut [Place] = bytemuck::cast_slice_mut(places.as_chunks_mut::<2>().0);
         places.iter_mut().zip(vertices).for_each(|(place, vertex)| *place = vertex.place());
         if self.look.depth_bias != 0 {
@@ -211,8 +220,8 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
     #[cold]
     fn push_entries(&mut self, vertices: &[Projected], strokes: &[Stroke], numbers: &[u8], bounds: &Bounds) {
         for (index, (stroke, &number)) in strokes.iter().zip(numbers).enumerate() {
-            let [a, b, c] = stroke.corners.map(|corner| vertices[usize::from(corner)].position.position()[1] >> 4);
-            let rows = [a.min(b).min(c) - 1, a.max(b).max(c) + 3].map(|row| row.clamp(bounds.top, bounds.bottom));
+            let [a, b] = stroke.0.map(|end| vertices[usize::from(end)].position.position()[1] >> 4);
+            let rows = [a.min(b) - 1, a.max(b) + 3].map(|row| row.clamp(bounds.top, bounds.bottom));
             self.scene.arena.push_entry(self.stroke_key(vertices, stroke, number), sorted_item(rows, index));
         }
     }
