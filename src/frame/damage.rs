@@ -79,10 +79,13 @@ impl Damage {
 fn signatures<F: PixelFormat>(frame: &Frame<'_, F>) -> [u64; CELLS / GROUP] {
     #[inline(never)]
     fn mix([mut low, mut high]: [u32; 2], words: &[u32]) -> [u32; 2] {
-        for word in words {
-            low = (low ^ word).wrapping_mul(0x9e37_79b1).rotate_right(15) ^ high;
-            high = high.wrapping_add(low).rotate_right(15);
-        }
+        let mut take = |word: &u32| {
+            low = (low ^ word).wrapping_mul(0x9e37_79b1).rotate_right(15);
+            high = high.wrapping_add(low);
+        };
+        let (fours, rest) = words.as_chunks::<4>();
+        fours.iter().for_each(|four| four.iter().for_each(&mut take));
+        rest.iter().for_each(take);
         [low, high]
     }
     let (scene, rows) = (&frame.scene, frame.rows());

@@ -5,22 +5,28 @@ use core::ops::Range;
 use super::arena::Arena;
 use super::extents::{CELLS, cell_log2, cells_of};
 use crate::color::PixelFormat;
-use crate::raster::keep_apart;
+use crate::raster::{fill, keep_apart};
 use crate::screen::Screen;
 
-/// How much memory each few rows took when they were last recorded, by which the next passes are planned.
+/// A peak loses one part in so many each frame.
+const FADING_FRAMES: u16 = 16;
+
+/// How much memory each few rows has lately taken, by which the next passes are planned.
 ///
 /// A [`Frame`](crate::Frame) keeps its own. Frames that share the passes of a picture [plan](crate::Frame::plan) them
 /// by one, which [learns](Self::learn) from each.
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
     cell_log2: u32,
+    /// What to plan for: the peaks, with guesses added where a pass has overflowed since.
     words: [u16; CELLS],
+    /// The most that was counted, fading.
+    peaks: [u16; CELLS],
 }
 
 impl Pace {
     /// For a scene of which nothing is known.
-    pub const UNKNOWN: Self = Self { cell_log2: 0, words: [0; _] };
+    pub const UNKNOWN: Self = Self { cell_log2: 0, words: [0; _], peaks: [0; _] };
 
     /// The same, for counting the rows of this screen.
     #[inline(always)]
@@ -36,7 +42,7 @@ impl Pace {
         for cell in cells_of(rows, self.cell_log2) {
             // A call of `memcpy` would link the one for unaligned memory.
             keep_apart();
-            self.words[cell] = other.words[cell];
+            (self.words[cell], self.peaks[cell]) = (other.words[cell], other.peaks[cell]);
         }
     }
 
@@ -74,19 +80,35 @@ impl Pace {
         self.spread(rows, (room + room / 4).saturating_sub(self.words_of(rows)).max(room / 4));
     }
 
-    /// Prepares to count `rows` afresh. A cell that the pass before began keeps what that counted.
+    /// The cells that start in `rows`. One that the pass before began keeps what that counted.
+    fn own_cells(&self, rows: &Range<u32>) -> Range<usize> {
+        cells_of(&(rows.start + (1 << self.cell_log2) - 1..rows.end), self.cell_log2)
+    }
+
+    /// Prepares to count `rows` afresh.
+    #[inline(never)]
     pub(super) fn forget(&mut self, rows: &Range<u32>) {
-        self.cells(&(rows.start + (1 << self.cell_log2) - 1..rows.end)).fill(0);
+        let cells = self.own_cells(rows);
+        fill(self.words.get_mut(cells).unwrap_or_default(), 0);
+    }
+
+    /// Ends the counting of `rows`. Where earlier frames took more, the next may do so again.
+    #[inline(never)]
+    pub(super) fn hold_peaks(&mut self, rows: &Range<u32>) {
+        for cell in self.own_cells(rows) {
+            let peak = self.words[cell].max(self.peaks[cell] - self.peaks[cell].div_ceil(FADING_FRAMES));
+            (self.words[cell], self.peaks[cell]) = (peak, peak);
+        }
     }
 
     /// Adds the commands that were recorded for `rows`.
     #[inline(never)]
-    pub(super) fn count<F: PixelFormat>(&mut self, arena: &Arena<'_, F>, rows: &Range<u32>, sampling: u32) {
+    pub(super) fn count<F: PixelFormat>(&mut self, arena: &Arena<'_, F>, rows: &Range<u32>, screen: &Screen) {
         let mut rowless = arena.used;
-        // Where the words lie only matters to a frame that may soon need two passes.
-        if rows.start != 0 || arena.used > arena.limit / 2 {
+        // Where the words lie only matters to a frame that needs, or may soon need, two passes.
+        if rows.len() < screen.panel_size().height as usize || arena.room() < arena.limit / 16 {
             for (header, _) in arena.commands().filter(|(header, _)| header.top < header.bottom) {
-                let [top, bottom] = [header.top, header.bottom].map(|row| u32::from(row) >> sampling);
+                let [top, bottom] = [header.top, header.bottom].map(|row| u32::from(row) >> screen.sampling);
                 self.spread(&(top..bottom.max(top + 1)), header.length.into());
                 rowless -= usize::from(header.length);
             }

@@ -135,6 +135,7 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
             } else {
                 scene.pace.forget(&rows);
                 scene.count_words();
+                scene.pace.hold_peaks(&rows);
                 scene.arena.used
             };
             self.rows = rows;

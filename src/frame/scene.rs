@@ -154,7 +154,7 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
     /// Tells the pace of the commands so far.
     pub(super) fn count_words(&mut self) {
         let Bounds { top, bottom, .. } = self.window.halved(self.screen.sampling);
-        self.pace.count(&self.arena, &(top as u32..bottom as u32), self.screen.sampling);
+        self.pace.count(&self.arena, &(top as u32..bottom as u32), &self.screen);
     }
 
     /// Draws the commands so far into the sink and forgets them. Without a sink the recording has failed.

@@ -12,6 +12,7 @@ SECTIONS {
 /* Code that stays in flash but runs many times a frame. In one piece, it does not push itself out of the cache. */
 SECTIONS {
     .warm : ALIGN(4) {
+        INCLUDE outer.x /* unless that is in RAM */
         INCLUDE near.x
         . = ALIGN(4);
     } > FLASH

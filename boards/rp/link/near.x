@@ -1,8 +1,5 @@
-/* For each meshlet. */
-*(.text._*5frame6record* .text._*microraster..mesh..Geometry* .text._*microraster..geometry..Space* .text._*8geometry6Spread*)
-*(.text._*6Placed4sees* .text._*6Placed7to_view* .text._*6Placed9is_behind* .text._*7Extents4mark17* .text._*5scene*7reserve*)
-*(.text._*5shade6select* .text._*5shade7surface*)
 /* For each object. */
+*(.text._*5shade6select* .text._*5shade7surface*)
 *(.text._*5frame4view*record_object* .text._*8geometry6placed* .text._*8geometry9projector* .text._*5shade8lighting*)
 *(.text._*11microraster4math* .text._*microraster..math..* .text._*needs_another_run*)
 /* For each band. */
