@@ -3,6 +3,7 @@
 use super::extents::{CELLS, Extent, Extents, cells_of};
 use super::{Bands, Frame};
 use crate::color::PixelFormat;
+use crate::raster::keep_apart;
 use crate::screen::Screen;
 
 /// Cells are compared with the last frame's in groups of this many.
@@ -80,11 +81,13 @@ fn signatures<F: PixelFormat>(frame: &Frame<'_, F>) -> [u64; CELLS / GROUP] {
     #[inline(never)]
     fn mix([mut low, mut high]: [u32; 2], words: &[u32]) -> [u32; 2] {
         let mut take = |word: &u32| {
+            // Loaded ahead, the words would not fit the registers.
+            keep_apart();
             low = (low ^ word).wrapping_mul(0x9e37_79b1).rotate_right(15);
             high = high.wrapping_add(low);
         };
-        let (fours, rest) = words.as_chunks::<4>();
-        fours.iter().for_each(|four| four.iter().for_each(&mut take));
+        let (blocks, rest) = words.as_chunks::<8>();
+        blocks.iter().for_each(|block| block.iter().for_each(&mut take));
         rest.iter().for_each(take);
         [low, high]
     }
