@@ -73,7 +73,12 @@ pub fn draw_lines<F: PixelFormat, const SMOOTH: bool>(job: &Job<'_>, strip: &mut
 /// Calls `draw` with the ends of each line that can touch the rows of `bounds`, however it is nudged: from the top
 /// down, and as recorded.
 #[inline(never)]
-fn each_line(strokes: &[Stroke], places: &[Place], bounds: &Bounds, mut draw: impl FnMut([ShortPosition; 2], [&Place; 2])) {
+fn each_line(
+    strokes: &[Stroke],
+    places: &[Place],
+    bounds: &Bounds,
+    mut draw: impl FnMut([ShortPosition; 2], [&Place; 2]),
+) {
     let row = |row: i32| ShortPosition::new([-ShortPosition::RAISE, row * 16]);
     let (above, below) = (row(bounds.top - 1), row(bounds.bottom + 1));
     for stroke in strokes {

@@ -15,7 +15,7 @@ pub use projector::Projector;
 
 use self::clip::{Homogeneous, Volume};
 use crate::mesh::Meshlet;
-use crate::raster::{Bounds, DEPTH_MARGIN, Place, ShortPosition, ceil_pixel, keep_apart};
+use crate::raster::{Bounds, DEPTH_MARGIN, ShortPosition, ceil_pixel, keep_apart};
 
 /// How far from the screen's centre a vertex may be, in sixteenths. Twice this is below 2^15.
 const GUARD_BAND: i32 = 16_320;
@@ -24,8 +24,8 @@ const GUARD_BAND: i32 = 16_320;
 pub const FAR_DEPTH: i32 = DEPTH_MARGIN;
 pub const NEAR_DEPTH: i32 = 65_535 - DEPTH_MARGIN;
 
-/// A vertex on the screen.
-#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
+/// A vertex on the screen, laid out as a [`Place`](crate::raster::Place).
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Projected {
     pub position: ShortPosition,
@@ -38,11 +38,6 @@ impl Projected {
     /// Its position is one that any other can be measured from.
     pub const fn outside(planes: u16) -> Self {
         Self { position: ShortPosition::new([0; 2]), depth: 0, outside: planes }
-    }
-
-    #[inline(always)]
-    pub const fn place(&self) -> Place {
-        Place { position: self.position, depth: self.depth, value: self.outside }
     }
 }
 

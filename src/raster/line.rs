@@ -34,7 +34,8 @@ impl Walk {
 
     #[inline(always)]
     fn skip(&mut self, pixels: i32) {
-        (self.along, self.last, self.across) = (self.along + pixels, self.last - pixels, self.across + self.slope * pixels);
+        (self.along, self.last, self.across) =
+            (self.along + pixels, self.last - pixels, self.across + self.slope * pixels);
     }
 
     /// Cuts it to `0..length` along and `0..width` across, and says whether any of it is left.

@@ -152,7 +152,8 @@ fn write_corners<const N: usize>(
     for (&corner, recorded) in corners.iter().zip(words.chunks_exact_mut(Place::words_with(N))) {
         let (vertex, values) = (vertex(vertices, corner.vertex), values(corner));
         let value = |lane: usize| values.get(lane).copied().unwrap_or(0);
-        [recorded[0], recorded[1]] = bytemuck::cast(Place { value: value(0), ..vertex.place() });
+        [recorded[0], recorded[1]] =
+            bytemuck::cast(Place { position: vertex.position, depth: vertex.depth, value: value(0) });
         (0..N / 2).for_each(|word| recorded[2 + word] = bytemuck::cast([value(2 * word + 1), value(2 * word + 2)]));
     }
 }

@@ -60,7 +60,8 @@ fn record_edges<F: PixelFormat>(piece: &mut Piece<'_, '_, F>, draw: Draw<F>, spr
     let mut writer = Writer { scene: piece.scene, look, draw, sorting: piece.sorting.is_some() };
     let (mut strokes, mut triangles) = ([Stroke::default(); MOST_STROKES], data.triangles);
     while !triangles.is_empty() {
-        let mut count = if look.shading == Shading::Creases { marked::<3> } else { marked::<0> }(&mut triangles, &mut strokes);
+        let mut count =
+            if look.shading == Shading::Creases { marked::<3> } else { marked::<0> }(&mut triangles, &mut strokes);
         if !spread.all_inside {
             count = writer.write_clipped(piece.space, piece.meshlet, vertices, &mut strokes[..count]);
         }
@@ -161,7 +162,11 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
 
     /// By the nearest vertex, so that an edge comes after the faces beside it.
     fn key(&self, depths: impl Iterator<Item = u16>, number: u8) -> Key {
-        self.scene.order.key(i32::from(depths.max().unwrap_or(0)) * 3 / 2 + 1, usize::from(number / 8), usize::from(number % 8))
+        self.scene.order.key(
+            i32::from(depths.max().unwrap_or(0)) * 3 / 2 + 1,
+            usize::from(number / 8),
+            usize::from(number % 8),
+        )
     }
 
     fn stroke_key(&self, vertices: &[Projected], stroke: &Stroke, number: u8) -> Key {
@@ -206,7 +211,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         *recorded.last_mut()? = 0;
         bytemuck::cast_slice_mut(recorded).get_mut(..strokes.len())?.copy_from_slice(strokes);
         let places: &mut [Place] = bytemuck::cast_slice_mut(places.as_chunks_mut::<2>().0);
-        places.iter_mut().zip(vertices).for_each(|(place, vertex)| *place = vertex.place());
+        places.copy_from_slice(bytemuck::cast_slice(vertices));
         if self.look.depth_bias != 0 {
             let bias = i16::from(self.look.depth_bias) * 8;
             places.iter_mut().for_each(|place| place.depth = place.depth.saturating_add_signed(bias).max(1));
