@@ -3,6 +3,7 @@
 mod shapes;
 mod subpixel;
 mod target;
+mod triangles;
 
 use core::cell::Cell;
 
@@ -143,6 +144,12 @@ impl<'a, F: PixelFormat> Canvas<'a, F> {
     /// Calls `draw` with each strip that the rows of samples `top..bottom` make.
     #[inline(always)]
     pub(crate) fn strips(&mut self, top: i32, bottom: i32, mut draw: impl FnMut(Strip<'_, F::Word>)) {
+        self.parts(top, bottom, |coverage, pixels, depths| draw(Strip { setup: Setup::new(coverage), pixels, depths }));
+    }
+
+    /// The same with only each strip's coverage, pixels and depths.
+    #[inline(always)]
+    fn parts(&mut self, top: i32, bottom: i32, mut draw: impl FnMut(Coverage<'_>, &mut [F::Word], &mut [u16])) {
         let Some(mut rest) = self.bounds.overlap(&Bounds { top, bottom, ..self.bounds }) else { return };
         // Clearing the longer table would take a small triangle as long as drawing it.
         let spans =
@@ -153,7 +160,7 @@ impl<'a, F: PixelFormat> Canvas<'a, F> {
             let samples = first..first + coverage.bounds.pixel_count();
             rest.top = coverage.bounds.bottom;
             let depths = self.depths.get_mut(samples.clone()).unwrap_or_default();
-            draw(Strip { setup: Setup::new(coverage), pixels: &mut self.pixels[samples], depths });
+            draw(coverage, &mut self.pixels[samples], depths);
         }
     }
 }

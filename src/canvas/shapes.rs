@@ -1,20 +1,15 @@
-//! A canvas's pixels, rectangles, lines and triangles.
+//! A canvas's pixels, rectangles and lines.
 
 use embedded_graphics::geometry::{Point, Size};
 use embedded_graphics::primitives::Rectangle;
 
+use super::subpixel::in_guard_band;
 use super::{Canvas, Subpixel};
 use crate::color::PixelFormat;
-use crate::math::Scaled;
 use crate::raster::line::{Line, Pen};
-use crate::raster::plane::{ExactPlanes, Plane};
+use crate::raster::plane::Plane;
 use crate::raster::span::Solid;
-use crate::raster::{Bounds, DEPTH_MARGIN, MAX_SIDE, Position, ShortPosition, area, fill, samples_within, wide_area};
-
-/// Positions whose differences are below 2^15, which is what the fast set-ups need.
-fn in_guard_band(positions: &[Position]) -> bool {
-    positions.as_flattened().iter().all(|&position| (-256..=MAX_SIDE as i32 * 16 + 256).contains(&position))
-}
+use crate::raster::{Bounds, MAX_SIDE, ShortPosition, fill};
 
 impl<F: PixelFormat> Canvas<'_, F> {
     /// Sets one pixel.
@@ -103,81 +98,13 @@ impl<F: PixelFormat> Canvas<'_, F> {
     #[inline(always)]
     fn lines(&mut self, [from, to]: [Subpixel; 2], depths: [i32; 2], draw: impl Fn(&mut Self, &Line)) {
         let mut line = Line { ends: [from.position(self.sampling), to.position(self.sampling)], depths, nudge: 0 };
-        if in_guard_band(&line.ends) || cut_to_guard_band(&mut line) {
+        if in_guard_band(line.ends) || cut_to_guard_band(&mut line) {
             for &nudge in Line::nudges(self.sampling) {
                 line.nudge = nudge;
                 draw(self, &line);
             }
         }
     }
-
-    /// Fills a triangle, whichever way round it runs.
-    ///
-    /// It covers the pixels whose centres are inside, and those exactly on its top or left edges. So triangles that
-    /// share an edge leave no crack, and draw no pixel twice.
-    #[inline]
-    pub fn triangle(&mut self, [a, b, c]: [impl Into<Subpixel>; 3], color: F::Color) {
-        let mut flat = Canvas::<F> { depths: &mut [], ..self.reborrow() };
-        flat.fill_triangle([a.into(), b.into(), c.into()], color, None);
-    }
-
-    /// Fills the part of a [`triangle`](Self::triangle) that is nearer than what is there.
-    pub fn triangle_with_depth(&mut self, [a, b, c]: [(impl Into<Subpixel>, u16); 3], color: F::Color) {
-        self.fill_triangle([a.0.into(), b.0.into(), c.0.into()], color, Some([a.1.into(), b.1.into(), c.1.into()]));
-    }
-
-    #[inline(always)]
-    fn fill_triangle(&mut self, [a, b, c]: [Subpixel; 3], color: F::Color, mut depths: Option<[i32; 3]>) {
-        let (a, mut b, mut c) = (a.position(self.sampling), b.position(self.sampling), c.position(self.sampling));
-        let Some(samples) = samples_within(&[a, b, c, a]).filter(|samples| samples.overlap(&self.bounds).is_some())
-        else {
-            return;
-        };
-        let is_short = in_guard_band(
-            &[[samples.left, samples.top], [samples.right, samples.bottom]].map(|[x, y]| [x * 16, y * 16]),
-        );
-        if if is_short { area(&[a, b, c]) < 0 } else { wide_area(&[a, b, c]) < 0 } {
-            (b, c, depths) = (c, b, depths.map(|[a, b, c]| [a, c, b]));
-        }
-        let short = [ShortPosition::new(a), ShortPosition::new(b), ShortPosition::new(c), ShortPosition::new(a)];
-        self.strips(samples.top, samples.bottom, |mut strip| {
-            let setup = &mut strip.setup;
-            setup.coverage.expect(samples.left, samples.right);
-            if let Some(depths) = depths {
-                let clear_of_ends = depths.iter().all(|depth| (DEPTH_MARGIN..=65_535 - DEPTH_MARGIN).contains(depth));
-                if clear_of_ends && is_short {
-                    setup.weights.corners = short;
-                    setup.weights.set(short[0], short[1], short[2]);
-                    setup.depth = setup.weights.plane(depths);
-                } else {
-                    let (plane, origin) = exact_depths(&[a, b, c], depths);
-                    (setup.depth, setup.weights.corners[0]) =
-                        (plane, ShortPosition::new(origin.map(|pixel| pixel * 16)));
-                }
-                setup.depth.start = setup.depth.start.wrapping_add(1 << 15);
-            }
-            setup.rows = 0..setup.coverage.spans.len();
-            if is_short {
-                setup.coverage.walk(&short)
-            } else {
-                setup.coverage.walk_wide(&[a, b, c])
-            }
-            strip.paint_rows(Solid(F::store(color)), &[]);
-        });
-    }
-}
-
-/// The plane of depths and its origin, for any triangle.
-#[cold]
-fn exact_depths(corners @ &[a, b, c]: &[Position; 3], depths: [i32; 3]) -> (Plane, [i32; 2]) {
-    let planes = ExactPlanes::new(corners);
-    // From the corners' exact shares, since a gradient's error would add up on the way in from a far corner.
-    let (origin, per_area) = (planes.origin.map(|pixel| pixel * 16), Scaled::wide(wide_area(corners)).inverse());
-    let rise = |part: [Position; 3], depth: i32| {
-        (Scaled::wide(wide_area(&part)) * per_area * Scaled::new(depth - depths[0], 16)).wrapping_round()
-    };
-    let start = rise([a, origin, c], depths[1]).wrapping_add(rise([a, b, origin], depths[2]));
-    (Plane { start: start.wrapping_add(depths[0] << 16), ..planes.plane(depths, 16) }, planes.origin)
 }
 
 /// Cuts a line to the largest screen, which is the same for every band, and says whether any of it is left.
@@ -202,5 +129,5 @@ fn cut_to_guard_band(line: &mut Line) -> bool {
         }
     }
     (line.ends, line.depths) = (ends.map(|[x, y, _]| [x, y]), ends.map(|[.., depth]| depth));
-    in_guard_band(&line.ends)
+    in_guard_band(line.ends)
 }

@@ -2,7 +2,7 @@
 
 use embedded_graphics::geometry::Point;
 
-use crate::raster::Position;
+use crate::raster::{MAX_SIDE, Position};
 
 /// The farthest that a place is kept from the origin, so that the edge walker's differences fit 31 bits.
 const REACH: i64 = 1 << 28;
@@ -45,4 +45,11 @@ impl From<Point> for Subpixel {
         }
         Self::within_reach(i64::from(x) * 16 + 8, i64::from(y) * 16 + 8)
     }
+}
+
+/// Whether the differences of two positions are below 2^15, which is what the quick ways to draw need.
+#[inline(always)]
+pub(super) fn in_guard_band([[a, b], [c, d]]: [Position; 2]) -> bool {
+    let holds = |position: i32| (position + 256) as u32 <= MAX_SIDE * 16 + 512;
+    holds(a) && holds(b) && holds(c) && holds(d)
 }

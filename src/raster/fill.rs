@@ -2,29 +2,48 @@
 
 use bytemuck::Pod;
 
-/// `run.fill(value)`, at about 1 cycle a 16-bit pixel on a Cortex-M0+ where the standard one takes 3.
+use super::Coverage;
+use super::unroll::{MOST_ROUNDS, count_down};
+
+/// [`fill`] for a loop over spans, which are often short.
 #[inline(always)]
-pub fn fill<W: Pod + Into<u32>>(run: &mut [W], value: W) {
-    if run.len() < 12 {
-        run.fill(value);
-    } else {
-        fill_long(run, value);
+pub fn fill_span<W: Pod + Into<u32>>(run: &mut [W], value: W) {
+    match run.len().wrapping_sub(1) {
+        last @ ..MOST_ROUNDS => count_down!(index from last => { run[index] = value }),
+        _ => fill(run, value),
     }
 }
 
+/// `run.fill(value)`, at about 1 cycle a 16-bit pixel on a Cortex-M0+ where the standard one takes 3.
 #[inline(never)]
-fn fill_long<W: Pod + Into<u32>>(run: &mut [W], value: W) {
-    let (head, words, tail) = bytemuck::pod_align_to_mut::<W, u32>(run);
-    head.fill(value);
-    tail.fill(value);
-    fill_words(words, value.into() * (u32::MAX / (u32::MAX >> (32 - 8 * size_of::<W>()))));
+pub fn fill<W: Pod + Into<u32>>(run: &mut [W], value: W) {
+    // Writing the ends twice is quicker than finding out whether they are whole words.
+    let (length, part_word) = (run.len(), 4 / size_of::<W>() - 1);
+    if length < 8 {
+        return run.fill(value);
+    }
+    run[..part_word].fill(value);
+    run[length - part_word..].fill(value);
+    let word = value.into() * (u32::MAX / (u32::MAX >> (32 - 8 * size_of::<W>())));
+    let (blocks, rest) = bytemuck::pod_align_to_mut::<W, u32>(run).1.as_chunks_mut::<{ 2 * MOST_ROUNDS }>();
+    if let Some(last) = rest.last_mut() {
+        *last = word;
+    }
+    let pairs = rest.as_chunks_mut::<2>().0;
+    if let Some(last) = pairs.len().checked_sub(1) {
+        count_down!(index from last => { pairs[index] = [word; 2] });
+    }
+    blocks.iter_mut().for_each(|block| *block = [word; _]);
 }
 
-#[inline(never)]
-fn fill_words(words: &mut [u32], word: u32) {
-    let (blocks, rest) = words.as_chunks_mut::<32>();
-    blocks.iter_mut().for_each(|block| *block = [word; 32]);
-    let (fours, rest) = rest.as_chunks_mut::<4>();
-    fours.iter_mut().for_each(|four| *four = [word; 4]);
-    rest.fill(word);
+impl Coverage<'_> {
+    /// Fills the span of every row.
+    #[inline(never)]
+    pub fn fill<W: Pod + Into<u32>>(&self, pixels: &mut [W], value: W) {
+        for &[start, end] in &*self.spans {
+            if start < end && usize::from(end) <= pixels.len() {
+                fill_span(&mut pixels[start.into()..end.into()], value);
+            }
+        }
+    }
 }

@@ -195,10 +195,7 @@ impl<'p, W: Copy> Pen<'p, W> {
         let [x, y] = self.corner.to(from);
         let mut walk = Walk::new([y, x], [length, sideways]);
         if walk.cut(self.height, self.width) {
-            self.in_parts(walk, |part, pixels, stride, color| {
-                let Some(pixels) = pixels.get_mut((part.along * stride) as usize..) else { return };
-                Walk { along: 0, ..part }.paint_steep(pixels, stride, color);
-            });
+            self.in_parts::<true>(&walk);
         }
     }
 
@@ -206,19 +203,28 @@ impl<'p, W: Copy> Pen<'p, W> {
     fn long_level(&mut self, from: ShortPosition, length: i32, sideways: i32) {
         let mut walk = Walk::new(self.corner.to(from), [length, sideways]);
         if walk.cut(self.width, self.height) {
-            self.in_parts(walk, Walk::paint_level);
+            self.in_parts::<false>(&walk);
         }
     }
 
-    #[inline(always)]
-    fn in_parts(&mut self, walk: Walk, paint: impl Fn(Walk, &mut [W], i32, W)) {
-        // Hiding the state keeps it in memory, so that the pixels have every register.
-        let state = &mut (walk, &mut *self.pixels, self.width, self.color);
-        black_box(&mut *state);
-        while let (walk @ Walk { last: 0.., .. }, pixels, stride, color) = state {
-            let part = Walk { last: walk.last % MOST_ROUNDS as i32, ..*walk };
-            walk.skip(part.last + 1);
-            paint(part, pixels, *stride, *color);
+    /// Paints a line that has been cut, from its end back.
+    #[inline(never)]
+    fn in_parts<const STEEP: bool>(&mut self, &Walk { along, last, across, slope }: &Walk) {
+        let (stride, color) = (self.width, self.color);
+        let Some(pixels) = self.pixels.get_mut((if STEEP { along * stride } else { along }) as usize..) else { return };
+        // Hiding what is left keeps it in memory, so that the pixels have every register.
+        let left = &mut (pixels, last, across);
+        black_box(&mut *left);
+        while let (pixels, last @ 0.., across) = left {
+            let (first, part) = (*last & -(MOST_ROUNDS as i32), *last % MOST_ROUNDS as i32);
+            let part = Walk { along: 0, last: part, across: *across + slope * first, slope };
+            *last = first - 1;
+            let Some(pixels) = pixels.get_mut((if STEEP { first * stride } else { first }) as usize..) else { return };
+            if STEEP {
+                part.paint_steep(pixels, stride, color)
+            } else {
+                part.paint_level(pixels, stride, color)
+            }
             keep_apart();
         }
     }

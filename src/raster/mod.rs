@@ -19,7 +19,7 @@ mod wide;
 
 pub use bounds::Bounds;
 pub use coverage::{Coverage, STRIP_ROWS, Span};
-pub use fill::fill;
+pub use fill::{fill, fill_span};
 pub use position::{Position, ShortPosition, area, area_between, ceil_pixel, ordered, range, wide_area};
 pub use setup::{Bias, Place, Setup};
 pub use span::Painter;

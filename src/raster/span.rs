@@ -8,7 +8,7 @@ use bytemuck::Pod;
 
 use super::plane::Plane;
 use super::unroll::{MOST_ROUNDS, count_down, take_last};
-use super::{Setup, Span, Strip, fill, keep_apart};
+use super::{Setup, Span, Strip, fill_span, keep_apart};
 
 /// Colours pixels from `N` values that vary across a triangle. A value is 16 bits with 16 more after the point.
 ///
@@ -73,7 +73,7 @@ impl<W: Pod + Into<u32>> Painter<W, 0> for Solid<W> {
 
     #[inline(always)]
     fn paint_all(&self, pixels: &mut [W], _: [i32; 0], _: [i32; 0]) {
-        fill(pixels, self.0);
+        fill_span(pixels, self.0);
     }
 }
 
