@@ -1,6 +1,7 @@
 //! Triangles whose values are corrected for perspective: exact every few pixels, and linear in between.
 
 use core::array::from_fn;
+use core::hint::black_box;
 use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -8,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use super::plane::{ExactPlanes, Plane};
 use super::runs::last_visible;
 use super::span::span;
-use super::{Painter, Position, Strip};
+use super::{Painter, Position, Strip, keep_apart};
 use crate::math::integer::{mul_fraction, mul_unit};
 
 const LONGEST_SEGMENT: usize = 63;
@@ -77,11 +78,12 @@ pub struct Perspective<'a, const N: usize> {
 }
 
 /// A triangle's planes along the row that is being drawn.
-#[repr(C)]
 struct Row<const N: usize> {
     nearness: Plane,
-    /// The shift that brought the last nearness to 16 bits. It seldom changes, which saves counting bits.
+    /// The shift that brought the last nearness to 16 bits, and the one that undoes it. They seldom change, which saves
+    /// counting bits.
     down: u32,
+    up: u32,
     planes: [Plane; N],
     bases: [i32; N],
     depth: Plane,
@@ -97,13 +99,15 @@ impl<const N: usize> Row<N> {
         if short >> 15 != 1 {
             core::hint::cold_path();
             (short, self.down) = to_16_bits(nearness);
+            self.up = 15u32.wrapping_sub(self.down);
         }
-        let (inverse, up) = ((1 << 31) / (short | 1 << 15), 15u32.wrapping_sub(self.down) & 31);
-        from_fn(|lane| mul_fraction(self.planes[lane].at(index, rows), inverse) << up)
+        let inverse = (1 << 31) / (short | 1 << 15);
+        keep_apart();
+        from_fn(|lane| mul_fraction(self.planes[lane].at(index, rows), inverse) << (self.up & 31))
     }
 
     /// Colours the visible run `start..end` a segment at a time.
-    #[inline(never)]
+    #[inline(always)]
     fn paint<W, P: Painter<W, N>>(
         &mut self,
         painter: &mut P,
@@ -119,8 +123,11 @@ impl<const N: usize> Row<N> {
         let mut here = self.values(start as i32, 0);
         while start < end {
             // The last segment ends on the run's last pixel: past it the values could be out of range.
-            let (length, stop) =
-                if end - start > longest + 1 { (longest, start + longest) } else { (end - start - 1, end) };
+            let (mut length, mut stop) = (longest, start + longest);
+            if stop + 1 >= end {
+                keep_apart();
+                (length, stop) = (end - start - 1, end);
+            }
             let (next, inverse) = (self.values((start + length) as i32, 0), INVERSES[length % INVERSES.len()]);
             let step = from_fn(|lane| mul_fraction(next[lane].wrapping_sub(here[lane]), inverse) << 2);
             if painter.minifies() {
@@ -131,14 +138,8 @@ impl<const N: usize> Row<N> {
             let Some(run) = pixels.get_mut(start..stop) else { return };
             match if P::OPAQUE { None } else { depths.get_mut(start..stop) } {
                 Some(depths) => {
-                    span::<W, P, N, true>(
-                        painter,
-                        run,
-                        depths,
-                        [self.depth.at(start as i32, 0), self.depth.across],
-                        lanes,
-                        step,
-                    );
+                    let depth = [self.depth.at(start as i32, 0), self.depth.across];
+                    span_apart(run, depths, painter, &(depth, lanes, step));
                 }
                 None if P::PAINTS_APART => painter.paint_all(run, lanes, step),
                 None => paint_apart(run, painter, &[lanes, step]),
@@ -169,6 +170,16 @@ fn paint_apart<W, P: Painter<W, N>, const N: usize>(pixels: &mut [W], painter: &
     { *painter }.paint_all(pixels, lanes[0], lanes[1]);
 }
 
+#[inline(never)]
+fn span_apart<W, P: Painter<W, N>, const N: usize>(
+    pixels: &mut [W],
+    depths: &mut [u16],
+    &painter: &P,
+    &(depth, lanes, step): &([i32; 2], [i32; N], [i32; N]),
+) {
+    span::<W, P, N, true>(&painter, pixels, depths, depth, lanes, step);
+}
+
 impl<W> Strip<'_, W> {
     /// Colours the triangle that was last prepared, with perspective. An opaque one is coloured only where it shows.
     #[inline(never)]
@@ -178,11 +189,14 @@ impl<W> Strip<'_, W> {
         let mut row = Row {
             nearness: along_rows(triangle.nearness),
             down: 0,
+            up: 15,
             planes: from_fn(|lane| along_rows(&triangle.varyings[lane].plane)),
             bases: from_fn(|lane| triangle.varyings[lane].base),
             depth: setup.along_rows(setup.weights.origin())(&setup.depth),
             stride: setup.coverage.stride,
         };
+        // Hiding the row keeps it in memory, from where its factors load straight into their products.
+        black_box(&mut row);
         let (pixels, depths) = (&mut *self.pixels, &mut *self.depths);
         for &[start, end] in setup.spans() {
             let mut span = usize::from(start)..usize::from(end);

@@ -159,6 +159,8 @@ impl<F: PixelFormat> Shining<'_, F> {
 
 /// Both sideways cosines are in the second lane, signed.
 impl<F: PixelFormat> Painter<F::Word, 3> for Shining<'_, F> {
+    const IS_BRIEF: bool = true;
+    const LANES: usize = 2;
     const SLACK: [u32; 3] = [768, 256, 256];
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 
 use super::blended::Blended;
+use super::general::pair;
 use super::plain::{Sun, any_level};
 use super::surface::stored_uv;
 use super::{Effect, Surface, TEXELS, palette, write_corners};
@@ -65,15 +66,20 @@ impl Address {
     }
 
     #[inline(always)]
-    pub fn pack(&self, [u, v]: [i32; 2]) -> [i32; 2] {
-        let turns = |coordinate: i32| (coordinate << self.uv_shift).wrapping_add(0x8000) >> 16;
-        [(turns(v) << 16).wrapping_add(turns(u)), 0]
+    pub fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
+        pack_turns(uv, self.uv_shift)
     }
 
     #[inline(always)]
     pub fn index(&self, lane: i32) -> usize {
         ((lane as u32 & self.mask).wrapping_mul(self.factor) >> self.down) as usize
     }
+}
+
+/// Both coordinates in one lane, as fractions of the texture.
+#[inline(always)]
+fn pack_turns([u, v]: [i32; 2], uv_shift: u32) -> [i32; 2] {
+    [pair(v << uv_shift, u << uv_shift), 0]
 }
 
 /// A plain RGB565 texture.
@@ -158,24 +164,25 @@ impl<'t, const SIDE: usize> Tile<'t, SIDE> {
 #[derive(Clone, Copy)]
 pub struct Square<'t, const SIDE: usize> {
     indices: Tile<'t, SIDE>,
-    any: Indexed<'t>,
+    palette: &'t [u16],
+    uv_shift: u32,
 }
 
 impl<'t, const SIDE: usize> Source<'t> for Square<'t, SIDE> {
     #[inline(always)]
     fn of(batch: &Batch<'t>) -> Option<Self> {
         let any = Indexed::of(batch)?;
-        Some(Self { indices: Tile::new(any.indices)?, any })
+        Some(Self { indices: Tile::new(any.indices)?, palette: any.palette, uv_shift: any.address.uv_shift })
     }
 
     #[inline(always)]
     fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        self.any.pack(uv)
+        pack_turns(uv, self.uv_shift)
     }
 
     #[inline(always)]
     fn texel(&self, [lane, _]: [i32; 2]) -> Option<u16> {
-        self.any.palette.get(self.indices.at(lane)).copied()
+        self.palette.get(self.indices.at(lane)).copied()
     }
 }
 
