@@ -6,7 +6,7 @@ use core::ops::Range;
 use embedded_graphics::pixelcolor::{Rgb565, Rgb888};
 
 use crate::color::{Blend, PixelFormat};
-use crate::frame::record::faces::{Admit, admit};
+use crate::frame::record::faces::{SORTING, Sorting};
 use crate::frame::record::{self, Record};
 use crate::geometry::Placed;
 use crate::light::Light;
@@ -93,7 +93,7 @@ pub struct Material<'a, F: PixelFormat = Rgb565> {
     pub(crate) select: Option<Select<F>>,
     pub(crate) switch_on: Option<fn(&mut Lighting, &[Light], &Placed<'_>)>,
     /// Set if it is translucent.
-    pub(crate) admit: Option<Admit>,
+    pub(crate) sorting: Option<&'static Sorting>,
     /// Set if it has a depth bias.
     pub(crate) bias: Option<Bias>,
 }
@@ -124,7 +124,7 @@ impl<'a, F: PixelFormat> Material<'a, F> {
             record: record::for_look(&look),
             select: if look.draws_faces() { Some(select::for_look(&look)) } else { None },
             switch_on: if look.uses_normals() { Some(Lighting::switch_on) } else { None },
-            admit: if look.is_translucent() { Some(admit) } else { None },
+            sorting: if look.is_translucent() { Some(&SORTING) } else { None },
             bias: if look.depth_bias != 0 { Some(Setup::move_nearer) } else { None },
             look,
         }

@@ -4,7 +4,7 @@ use embedded_graphics::geometry::{Point, Size};
 
 use crate::Error;
 use crate::color::PixelFormat;
-use crate::frame::record::faces::{Admit, admit};
+use crate::frame::record::faces::{SORTING, Sorting};
 use crate::raster::{Bounds, MAX_SIDE};
 
 /// How far the picture is turned clockwise on the panel.
@@ -42,9 +42,8 @@ pub struct Screen {
     pub(crate) visible: Option<fn(Size, i32) -> [i32; 2]>,
     /// 1 if a pixel is 2x2 samples, else 0.
     pub(crate) sampling: u32,
-    pub(crate) has_depth: bool,
     /// Set in the painter's order.
-    pub(crate) admit: Option<Admit>,
+    pub(crate) sorting: Option<&'static Sorting>,
 }
 
 impl From<Size> for Screen {
@@ -56,7 +55,7 @@ impl From<Size> for Screen {
 impl Screen {
     /// A panel of this size, as it is written to.
     pub const fn new(panel: Size) -> Self {
-        Self { panel, rotation: Rotation::Deg0, visible: None, sampling: 0, has_depth: true, admit: None }
+        Self { panel, rotation: Rotation::Deg0, visible: None, sampling: 0, sorting: None }
     }
 
     /// Turns the picture in the renderer, so that bands still follow the panel's scan.
@@ -76,7 +75,11 @@ impl Screen {
 
     /// Uses no depth buffer: each view's triangles are drawn from far to near, and equally far ones in call order.
     pub const fn painters_order(self) -> Self {
-        Self { has_depth: false, admit: Some(admit), ..self }
+        Self { sorting: Some(&SORTING), ..self }
+    }
+
+    pub(crate) const fn has_depth(&self) -> bool {
+        self.sorting.is_none()
     }
 
     /// The size of the panel, in which bands are given.
@@ -100,13 +103,13 @@ impl Screen {
 
     /// How many pixels a band can have, with buffers of these lengths.
     pub const fn band_pixels(&self, words: usize, depths: usize) -> usize {
-        (if self.has_depth && depths < words { depths } else { words }) >> (2 * self.sampling)
+        (if self.has_depth() && depths < words { depths } else { words }) >> (2 * self.sampling)
     }
 
     /// The 32-bit words that the colours and the depths of `rows` whole rows take.
     pub(crate) const fn words_for<F: PixelFormat>(&self, rows: usize) -> [usize; 2] {
         let samples = (self.panel.width as usize * rows) << (2 * self.sampling);
-        [(samples * size_of::<F::Word>()).div_ceil(4), if self.has_depth { samples.div_ceil(2) } else { 0 }]
+        [(samples * size_of::<F::Word>()).div_ceil(4), if self.has_depth() { samples.div_ceil(2) } else { 0 }]
     }
 
     /// The 32-bit words that one row takes, with its depths.

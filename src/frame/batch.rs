@@ -9,7 +9,7 @@ use super::Job;
 use crate::geometry::faces::Face;
 use crate::raster::perspective::{Perspective, Varying};
 use crate::raster::plane::{ExactPlanes, Plane};
-use crate::raster::{Painter, Place, Strip, keep_apart};
+use crate::raster::{Painter, Place, ShortPosition, Strip, keep_apart};
 use crate::texture::Texture;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -200,7 +200,7 @@ fn perspective<const N: usize>(words: &[u32], stride: usize) -> Option<Perspecti
     let first = place(words).position.position();
     let (nearness, varyings) = words.get(4 * stride..)?.split_first_chunk::<3>()?;
     Some(Perspective {
-        origin: ExactPlanes::origin(first),
+        origin: ShortPosition::new(ExactPlanes::origin(first).map(|pixel| pixel * 16)),
         nearness: bytemuck::cast_ref::<_, Plane>(nearness),
         varyings: bytemuck::cast_slice::<_, Varying>(varyings.as_chunks::<4>().0).first_chunk()?,
     })

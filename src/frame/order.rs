@@ -35,6 +35,8 @@ pub struct Order {
     cut: Option<Key>,
     /// Counts the meshlets of this run.
     meshlets: u32,
+    /// Whether it is at the back of the last one.
+    pub is_back: bool,
     /// Items that need no sorting are recorded in the first run only.
     pub first_run: bool,
 }
@@ -43,17 +45,17 @@ impl Order {
     pub const FIRST_RUN: Self = Self::of(Key(0)..Key::END, true);
 
     const fn of(window: Range<Key>, first_run: bool) -> Self {
-        Self { window, next: Key::END, seen: [Key::END, Key(0)], cut: None, meshlets: 0, first_run }
+        Self { window, next: Key::END, seen: [Key::END, Key(0)], cut: None, meshlets: 0, is_back: false, first_run }
     }
 
     pub fn next_meshlet(&mut self) {
-        self.meshlets += 1;
+        (self.meshlets, self.is_back) = (self.meshlets + 1, false);
     }
 
     /// The key of one of up to eight pieces of a triangle of the current meshlet.
     #[inline(always)]
     pub fn key(&self, rank: i32, triangle: usize, piece: usize) -> Key {
-        let sequence = (self.meshlets << 11) >> 1 | (triangle << 3 | piece) as u32;
+        let sequence = (self.meshlets << 12) >> 1 | u32::from(self.is_back) << 10 | (triangle << 3 | piece) as u32;
         Key(u64::from(rank as u32) << 31 | u64::from(sequence))
     }
 
@@ -68,6 +70,19 @@ impl Order {
             self.seen = [self.seen[0].min(key), self.seen[1].max(key)];
         }
         admitted
+    }
+
+    /// Whether this run may record any item whose rank is within some.
+    pub fn may_admit(&mut self, ranks: impl FnOnce() -> [i32; 2]) -> bool {
+        if self.first_run {
+            return self.cut.is_none();
+        }
+        let [least, most] = ranks().map(|rank| u64::from(rank as u32) << 31);
+        if Key(least) >= self.window.end {
+            self.next = self.next.min(Key(least));
+            return false;
+        }
+        Key(most + (1 << 31)) > self.window.start && self.cut.is_none()
     }
 
     pub fn has_failed(&self) -> bool {

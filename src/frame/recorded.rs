@@ -170,7 +170,7 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
 
     /// Whether [`draw`](Self::draw) uses its depths. If not, they may be empty.
     pub fn needs_depths(&self) -> bool {
-        self.scene.screen.has_depth && self.scene.overlap.is_possible() && !self.is_pixels()
+        self.scene.screen.has_depth() && self.scene.overlap.is_possible() && !self.is_pixels()
     }
 
     /// Draws `area` of the panel into the start of `pixels`, row by row, and returns that as a canvas.
@@ -196,7 +196,7 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
         if scene.window.overlap(&samples) != Some(samples) {
             return Err(Error::NotRecorded);
         }
-        let has_depths = scene.screen.has_depth && (self.needs_depths() || !depths.is_empty());
+        let has_depths = scene.screen.has_depth() && (self.needs_depths() || !depths.is_empty());
         let depths =
             depths.get_mut(..if has_depths { samples.pixel_count() } else { 0 }).ok_or(Error::BufferTooSmall)?;
         if self.is_pixels() {

@@ -189,9 +189,7 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
     pub(super) fn on_canvas(canvas: Canvas<'a, F>, screen: Screen, memory: &'a mut [u32]) -> Result<Self, Error> {
         // Whether it sorts is only known once the canvas is.
         let mut screen = screen.painters_order();
-        if !canvas.depths.is_empty() {
-            (screen.has_depth, screen.admit) = (true, None);
-        }
+        screen.sorting = screen.sorting.filter(|_| canvas.depths.is_empty());
         screen.sampling = canvas.sampling;
         if memory.len() < LEAST_WORDS {
             return Err(Error::MemoryTooSmall);
@@ -207,7 +205,8 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
 /// The canvas in the spare words at the end of an arena: colours, then depths.
 fn own_canvas<'c, F: PixelFormat>(spare: &'c mut [u32], screen: &Screen, bounds: Bounds) -> Canvas<'c, F> {
     let (colors, depths) = spare.split_at_mut(screen.words_for::<F>(bounds.height() >> screen.sampling)[0]);
-    let depths = if screen.has_depth { &mut bytemuck::cast_slice_mut(depths)[..bounds.pixel_count()] } else { &mut [] };
+    let depths =
+        if screen.has_depth() { &mut bytemuck::cast_slice_mut(depths)[..bounds.pixel_count()] } else { &mut [] };
     Canvas {
         pixels: &mut bytemuck::cast_slice_mut(colors)[..bounds.pixel_count()],
         depths,

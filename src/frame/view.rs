@@ -57,7 +57,7 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
         if core::mem::replace(&mut self.has_depths, true) {
             self.push(clear_depths::<F>, &window, 0);
         }
-        let (first_object, has_depth) = (self.objects, self.screen.has_depth);
+        let (first_object, has_depth) = (self.objects, self.screen.has_depth());
         let mut view = View {
             scene: self,
             lens: &lens,
@@ -124,9 +124,9 @@ impl<'a, F: PixelFormat> View<'_, 'a, F> {
         materials: &[Material<'a, F>],
         custom: Option<Custom<'_>>,
     ) {
-        let (sorting, every_admit) = (self.sorting, self.scene.screen.admit);
-        let admit_of = |material: &Material<'a, F>| material.admit.or(every_admit);
-        let is_wanted = |material: &Material<'a, F>| sorting == admit_of(material).is_some();
+        let (sorting, painters_order) = (self.sorting, self.scene.screen.sorting);
+        let sorting_of = |material: &Material<'a, F>| material.sorting.or(painters_order);
+        let is_wanted = |material: &Material<'a, F>| sorting == sorting_of(material).is_some();
         let wanted = materials.iter().filter(|material| is_wanted(material)).count();
         self.has_sorted |= wanted != materials.len();
         if self.scene.overflowed || wanted == 0 {
@@ -167,7 +167,7 @@ impl<'a, F: PixelFormat> View<'_, 'a, F> {
                         lighting,
                         material,
                         meshlet,
-                        sorting: admit_of(material),
+                        sorting: sorting_of(material),
                         custom,
                         uniforms,
                     });

@@ -97,7 +97,7 @@ impl Volume {
     }
 
     #[inline(never)]
-    fn project(&self, position: &Homogeneous) -> Projected {
+    pub fn project(&self, position: &Homogeneous) -> Projected {
         let inverse = Scaled::int(position[3].max(1)).inverse();
         let ratio = |axis: usize| Scaled::int(position[axis]) * inverse;
         let place =

@@ -107,4 +107,9 @@ pub trait Space {
     fn homogeneous(&self, meshlet: &Meshlet<'_>, vertex: u8) -> Homogeneous;
 
     fn volume(&self) -> &Volume;
+
+    /// A depth that no vertex of a meshlet is below, and one that none is above.
+    fn depths(&self, _meshlet: &Meshlet<'_>) -> [u16; 2] {
+        [0, u16::MAX]
+    }
 }

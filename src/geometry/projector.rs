@@ -66,7 +66,10 @@ impl<'p> Projector<'p> {
     }
 
     fn exactly(&self, position: &[i16; 3]) -> Homogeneous {
-        let [x, y, z] = self.placed.to_view(position);
+        self.of_view(self.placed.to_view(position))
+    }
+
+    fn of_view(&self, [x, y, z]: [i32; 3]) -> Homogeneous {
         if self.placed.lens.perspective { [x, y, CONSTANT, z] } else { [x, y, z, CONSTANT] }
     }
 
@@ -100,6 +103,14 @@ impl Space for Projector<'_> {
                 }
             }
         })
+    }
+
+    fn depths(&self, meshlet: &Meshlet<'_>) -> [u16; 2] {
+        let [nearest, farthest] = self.placed.distances(meshlet);
+        let depth = |z: i32| self.volume().project(&self.of_view([0, 0, z])).depth;
+        // The margins are for the errors of the quick way, and keep within those of depths.
+        let margin = (farthest - nearest) / 64 + 64;
+        [depth(farthest + margin) - 64, depth(nearest - margin) + 64]
     }
 
     fn homogeneous(&self, meshlet: &Meshlet<'_>, vertex: u8) -> Homogeneous {

@@ -10,7 +10,7 @@ const EVERY_EDGE: u8 = 0x3f;
 /// A mesh over plain vertex and index slices, for shapes that the firmware rewrites every frame.
 ///
 /// Making one checks and measures the slices, and copies nothing. Drawing it takes 3 KB of stack, and is fastest when
-/// neighbouring triangles are near each other in the list.
+/// neighbouring triangles are near each other in the list, in [pairs](Triangle) as below.
 ///
 /// ```
 /// use microraster::{DynamicMesh, vec3};
@@ -182,7 +182,7 @@ impl Cut {
         Some(vertex as u8)
     }
 
-    /// Starts afresh, and takes as many of `triangles` as fit. Returns how many that is.
+    /// Starts afresh, and takes as many of `triangles` as fit without parting a pair. Returns how many that is.
     #[inline(never)]
     fn take(&mut self, triangles: &[[u16; 3]]) -> usize {
         self.vertex_count = 0;
@@ -191,7 +191,7 @@ impl Cut {
         for (at, indices) in triangles[..count].iter().enumerate() {
             self.triangles[at].edges = EVERY_EDGE;
             for (corner, &index) in indices.iter().enumerate() {
-                let Some(vertex) = self.vertex(index) else { return at };
+                let Some(vertex) = self.vertex(index) else { return at & !1 };
                 self.triangles[at].corners[corner] = vertex;
             }
         }

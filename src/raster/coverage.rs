@@ -39,6 +39,8 @@ pub struct Coverage<'a> {
     to_column: i32,
     /// Taken from a [`ShortPosition`], this leaves the row that is at or after it in the top 12 bits.
     to_row: u32,
+    /// The strip's first pixel.
+    pub corner: ShortPosition,
     /// On a round panel, the columns of each row that can be seen.
     pub visible: &'a [[u16; 2]],
     pub bounds: Bounds,
@@ -59,6 +61,7 @@ impl<'a> Coverage<'a> {
             row: (area.width() as i32) << FRACTION_BITS,
             to_column: ((16 - ShortPosition::RAISE - area.left * 16) << (FRACTION_BITS - 4)).wrapping_sub(1),
             to_row: ((ShortPosition::RAISE + area.top * 16 - 15) as u32) << 16,
+            corner: ShortPosition::new([area.left * 16, area.top * 16]),
             visible: &[],
             bounds: Bounds { bottom: area.top + rows as i32, ..*area },
         }
@@ -127,6 +130,10 @@ impl<'a> Coverage<'a> {
     #[inline(never)]
     fn edge(&mut self, from: ShortPosition, to: ShortPosition) {
         let (from, to) = (self.in_strip(from), self.in_strip(to));
+        if (from ^ to) >> 20 == 0 {
+            return;
+        }
+        keep_apart();
         if from < to { self.side::<0>(from, to) } else { self.side::<1>(to, from) }
     }
 
@@ -137,7 +144,7 @@ impl<'a> Coverage<'a> {
             keep_apart();
             if (run + 256) as u32 >> 9 == 0 {
                 let inverse = INVERSES[rise as usize] + (run as u32 >> 31) as i32;
-                return self.short_edge(upper, lower, (run * inverse) >> (23 - FRACTION_BITS), SIDE);
+                return self.short_edge(upper, lower, run.wrapping_mul(inverse) >> (23 - FRACTION_BITS), SIDE);
             }
         }
         core::hint::cold_path();
@@ -262,6 +269,28 @@ impl LongEdge {
         let mut edge = *self;
         for span in spans {
             (span[side & 1], row_start) = ((row_start + edge.next().max(0).min(stride)) as u16, row_start + stride);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_to_step_an_edge_is_exact_up_to_its_limit() {
+        let area = Bounds { left: 100, top: 100, right: 420, bottom: 140 };
+        let runs = (-300..300).step_by(7).chain([-2049, -2048, -257, -256, -255, 255, 256, 2047, 2048]);
+        for (rise, run) in (1..SHORT + 40).flat_map(|rise| runs.clone().map(move |run| (rise, run))) {
+            for [x, y] in [[4160, 1600], [4161, 1615], [4175, 1601], [4167, 1500]] {
+                let corners = [[x, y], [x + run, y + rise], [x + 2300, y]];
+                let (mut spans, mut exact) = ([[0; 2]; STRIP_ROWS], [[0; 2]; STRIP_ROWS]);
+                let mut coverage = Coverage::new(&area, &mut spans);
+                coverage.expect(area.left, area.right);
+                coverage.walk(&[0, 1, 2, 0].map(|corner| ShortPosition::new(corners[corner])));
+                Coverage::new(&area, &mut exact).walk_wide(&corners);
+                assert_eq!(spans, exact, "{corners:?}");
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use super::plane::{ExactPlanes, Plane};
 use super::runs::last_visible;
 use super::span::span;
-use super::{Painter, Position, Strip, keep_apart};
+use super::{Painter, Position, ShortPosition, Strip, keep_apart};
 use crate::math::integer::{mul_fraction, mul_unit};
 
 const LONGEST_SEGMENT: usize = 63;
@@ -72,7 +72,7 @@ pub fn set_up(
 /// What [`set_up`] worked out for a triangle.
 pub struct Perspective<'a, const N: usize> {
     /// The pixel at which the planes start.
-    pub origin: [i32; 2],
+    pub origin: ShortPosition,
     pub nearness: &'a Plane,
     pub varyings: &'a [Varying; N],
 }

@@ -46,11 +46,10 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// The pixel at which the planes start.
+    /// The planes start at this position's pixel.
     #[inline(always)]
-    pub const fn origin(&self) -> [i32; 2] {
-        let [x, y] = self.corners[0].position();
-        [x >> 4, y >> 4]
+    pub const fn origin(&self) -> ShortPosition {
+        self.corners[0]
     }
 
     #[inline(always)]
@@ -81,8 +80,8 @@ impl Weights {
             if !is_within(32) {
                 return self.set_large();
             }
-            // A speck's gradients are made gentler than they are, which cannot show.
-            area = 128;
+            // The least specks count for more, which only makes their gradients gentler.
+            area = area.max(8);
         }
         // A side times this is below 2^31.
         let inverse = (((1 << 28) - 1) / area) as i32;

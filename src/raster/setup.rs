@@ -103,12 +103,12 @@ impl<'a> Setup<'a> {
         self.coverage.spans.get(self.rows.clone()).unwrap_or_default()
     }
 
-    /// Restates planes that start at a pixel of the screen for the spans: at an index `i` of the `n`th of the rows, a
+    /// Restates planes that start at the pixel of `origin` for the spans: at an index `i` of the `n`th of the rows, a
     /// value is then `start + across * i + down * n`.
     #[inline(always)]
-    pub fn along_rows(&self, [x, y]: [i32; 2]) -> impl Fn(&Plane) -> Plane + use<> {
-        let (first, Coverage { bounds, stride, .. }) = (self.rows.start as i32, &self.coverage);
-        let (columns, rows, stride) = (bounds.left - x - first * stride, bounds.top + first - y, *stride);
+    pub fn along_rows(&self, origin: ShortPosition) -> impl Fn(&Plane) -> Plane + use<> {
+        let ([x, y], first, stride) = (self.coverage.corner.to(origin), self.rows.start as i32, self.coverage.stride);
+        let (columns, rows) = (-(x >> 4) - first * stride, first - (y >> 4));
         #[inline(always)]
         move |plane| Plane {
             start: plane.at(columns, rows),

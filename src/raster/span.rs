@@ -200,11 +200,14 @@ impl<W> Strip<'_, W> {
 
     /// Tests and colours up to [`MOST_ROUNDS`] pixels at a time.
     #[inline(never)]
-    fn paint_unrolled<P: Painter<W, N>, const N: usize>(&mut self, planes: &[Plane; N], &painter: &P) {
-        let Some(depths) = self.depths.get_mut(..self.pixels.len()) else { return };
-        let (Some(mut rows), pixels) = (Rows::new::<W, P>(&mut self.setup, planes), &mut *self.pixels) else { return };
+    fn paint_unrolled<P: Painter<W, N>, const N: usize>(&mut self, planes: &[Plane; N], painter: &P) {
+        let Some(mut rows) = Rows::new::<W, P>(&mut self.setup, planes) else { return };
         // Hiding the rows keeps them in memory, so that the pixels have every register.
         black_box(&mut rows);
+        let (Some(depths), pixels, painter) = (self.depths.get_mut(..self.pixels.len()), &mut *self.pixels, *painter)
+        else {
+            return;
+        };
         loop {
             keep_apart();
             let unread = rows.spans.clone();

@@ -142,27 +142,25 @@ impl<const VERTICES: usize, const TRIANGLES: usize> Parts<VERTICES, TRIANGLES> {
         }
     }
 
+    /// The cells that have both their triangles come first, so that each can be drawn as one face.
     const fn add_triangles(&mut self, tile: &Tile<'_>, first_vertex: usize, mut next: usize) {
-        const fn border(is_border: bool, border: Border) -> Border {
-            if is_border { border } else { Border::Smooth }
-        }
-        let ([columns, rows], [sides, ends], width) = (tile.sheet.cells, tile.sheet.borders, tile.cells[0] as u8 + 1);
-        let (positions, mut index) = (self.positions.split_at(first_vertex).1, 0);
-        while (index as usize) < tile.most_triangles() {
-            let (x, y) = (index / 2 % tile.cells[0], index / 2 / tile.cells[0]);
-            let (column, row) = (tile.first[0] + x, tile.first[1] + y);
-            let (upper, lower) = (y as u8 * width + x as u8, (y as u8 + 1) * width + x as u8);
-            let (corners, beyond) = if index % 2 == 0 {
-                ([upper + 1, upper, lower], [border(row == 0, ends), border(column == 0, sides)])
-            } else {
-                ([lower, lower + 1, upper + 1], [border(row + 1 == rows, ends), border(column + 1 == columns, sides)])
-            };
-            let [a, b, c] =
-                [positions[corners[0] as usize], positions[corners[1] as usize], positions[corners[2] as usize]];
-            if let Some(normal) = face_normal(a, b, c) {
-                let edges = edge(a, b, beyond[0]) | edge(b, c, beyond[1]) << 1 | edge(c, a, Border::Smooth) << 2;
-                (self.triangles[next], self.face_normals[next]) = (Triangle { corners, edges }, normal);
-                next += 1;
+        let (cells, mut index) = (tile.cells[0] * tile.cells[1], 0);
+        while index < 2 * cells {
+            match (index < cells, cell(tile, index % cells, self.positions.split_at(first_vertex).1)) {
+                (true, [Some(first), Some(second)]) => {
+                    let ([x, y, z], [u, v, w]) = (first.1.parts(), second.1.parts());
+                    // Rounding alone must not bend a flat cell.
+                    let is_flat = (x - u).abs() | (y - v).abs() | (z - w).abs() <= 1;
+                    (self.triangles[next], self.face_normals[next]) = first;
+                    (self.triangles[next + 1], self.face_normals[next + 1]) =
+                        (second.0, if is_flat { first.1 } else { second.1 });
+                    next += 2;
+                }
+                (false, [Some(only), None] | [None, Some(only)]) => {
+                    (self.triangles[next], self.face_normals[next]) = only;
+                    next += 1;
+                }
+                _ => {}
             }
             index += 1;
         }
@@ -195,6 +193,35 @@ impl<const VERTICES: usize, const TRIANGLES: usize> Parts<VERTICES, TRIANGLES> {
         }
         meshlets
     }
+}
+
+/// The two triangles of a tile's cell and their normals, as far as they have an area.
+const fn cell(tile: &Tile<'_>, index: u16, positions: &[[i16; 3]]) -> [Option<(Triangle, Normal)>; 2] {
+    const fn border(is_border: bool, border: Border) -> Border {
+        if is_border { border } else { Border::Smooth }
+    }
+    const fn triangle(corners: [u8; 3], beyond: [Border; 3], positions: &[[i16; 3]]) -> Option<(Triangle, Normal)> {
+        let [a, b, c] =
+            [positions[corners[0] as usize], positions[corners[1] as usize], positions[corners[2] as usize]];
+        let Some(normal) = face_normal(a, b, c) else { return None };
+        Some((
+            Triangle {
+                corners,
+                edges: edge(a, b, beyond[0]) | edge(b, c, beyond[1]) << 1 | edge(c, a, beyond[2]) << 2,
+            },
+            normal,
+        ))
+    }
+    let ([columns, rows], [sides, ends], width) = (tile.sheet.cells, tile.sheet.borders, tile.cells[0] as u8 + 1);
+    let (x, y) = (index % tile.cells[0], index / tile.cells[0]);
+    let (column, row) = (tile.first[0] + x, tile.first[1] + y);
+    let (upper, lower) = (y as u8 * width + x as u8, (y as u8 + 1) * width + x as u8);
+    let (top, left) = (border(row == 0, ends), border(column == 0, sides));
+    let (bottom, right) = (border(row + 1 == rows, ends), border(column + 1 == columns, sides));
+    [
+        triangle([upper + 1, upper, lower], [top, left, Border::Smooth], positions),
+        triangle([upper + 1, lower, lower + 1], [Border::Smooth, bottom, right], positions),
+    ]
 }
 
 /// The bits of an edge 0. Two triangles run along a shared edge opposite ways, and the one that ascends draws it.

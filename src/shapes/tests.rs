@@ -120,7 +120,7 @@ fn textures_are_never_mirrored() {
         // With v downwards, counter-clockwise is negative.
         assert!((b[0] - a[0]) * (c[1] - a[1]) < (b[1] - a[1]) * (c[0] - a[0]));
     }
-    assert_eq!(faces(&PLANE).last().unwrap().uvs[1], [3.0, 200.0]);
+    assert_eq!(faces(&PLANE).last().unwrap().uvs[2], [3.0, 200.0]);
     let first = &faces(&SQUARE)[0];
     assert_eq!((first.corners[1], first.uvs[1]), ([-16_384, 16_384, 0], [0.0, 0.0]));
 }
@@ -144,4 +144,16 @@ fn a_surface_whose_last_column_repeats_the_first_is_closed_there() {
     let edges = edges(&mesh!(Shape::surface(&[ring(1), ring(0)])));
     assert_eq!(edges.iter().filter(|&&counts| counts == [1, 1, 1]).count(), 6);
     assert_eq!(edges.iter().filter(|&&counts| counts == [2, 1, 0]).count(), 6);
+}
+
+#[test]
+fn every_whole_cell_can_be_drawn_as_one_face() {
+    let pairs = |mesh: &Mesh<'_>| {
+        let mut sum = [0; 2];
+        mesh.meshlets(0, &mut |meshlet| sum = [0, 1].map(|kind| sum[kind] + usize::from(meshlet.pairs[kind])));
+        sum
+    };
+    assert_eq!(pairs(&CUBE), [6; 2]);
+    assert_eq!(pairs(&PLANE), [9 * 20; 2]);
+    assert_eq!(pairs(&SPHERE)[0], 48 * (25 - 2));
 }

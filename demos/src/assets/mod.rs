@@ -51,7 +51,7 @@ pub const fn grid_triangles<const COUNT: usize>(columns: usize, rows: usize) -> 
         let width = if left + STRIP < columns { STRIP } else { columns - 1 - left };
         let upper = (cell / width * columns + left + cell % width) as u16;
         let lower = upper + columns as u16;
-        if index % 2 == 0 { [upper, lower, upper + 1] } else { [upper + 1, lower, lower + 1] }
+        if index % 2 == 0 { [upper + 1, upper, lower] } else { [upper + 1, lower, lower + 1] }
     })
 }
 

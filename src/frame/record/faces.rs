@@ -10,7 +10,7 @@ use crate::frame::batch::{SETTINGS_WORDS, Settings};
 use crate::frame::order::{ENTRY_WORDS, Order};
 use crate::geometry::corners::{Corner, MAX_CORNERS, share_corners};
 use crate::geometry::faces::{Candidate, Face, Straightness, vertex};
-use crate::geometry::{Spread, Vertices};
+use crate::geometry::{Space, Spread, Vertices};
 use crate::material::{Material, Shading};
 use crate::mesh::Meshlet;
 use crate::raster::{Bounds, Place, Position};
@@ -18,7 +18,12 @@ use crate::shade::{Program, Surface};
 
 pub fn record<F: PixelFormat>(piece: &mut Piece<'_, '_, F>) {
     let hidden = !piece.material.look.two_sided && piece.placed.is_behind(piece.meshlet);
-    if !hidden && piece.placed.may_show(piece.meshlet) {
+    if hidden || !piece.placed.may_show(piece.meshlet) {
+        return;
+    }
+    // It is counted first, so that its keys are the same whichever others a run leaves out.
+    piece.scene.order.next_meshlet();
+    if piece.sorting.is_none_or(|sorting| (sorting.may_admit)(&mut piece.scene.order, piece.space, piece.meshlet)) {
         let spread = piece.space.project(piece.meshlet, &mut piece.scratch.vertices);
         record_projected(piece, piece.material, &spread);
     }
@@ -65,7 +70,7 @@ pub fn record_projected<'a, F: PixelFormat>(piece: &mut Piece<'_, 'a, F>, materi
     // A shader's own depths say nothing of its w.
     chosen.straightness = if own_space { Straightness::zeroed() } else { (program.straightness)(&surface) };
     loop {
-        piece.scene.order.next_meshlet();
+        piece.scene.order.is_back = surface.back;
         let clockwise = surface.back != (piece.placed.matrix.mirrors && !own_space);
         let mut count = chosen.face(data.triangles, pairs, vertices, clockwise);
         if !spread.all_inside {
@@ -107,10 +112,20 @@ pub(super) fn far_to_near([a, b, c]: [u16; 3]) -> i32 {
     (i32::from(a) + i32::from(b) + i32::from(c)) >> 1
 }
 
-/// Keeps the faces that a run of a sorted view takes. As a pointer, it is linked only where something is sorted.
-pub type Admit = for<'f> fn(&mut Order, &Vertices, &'f mut [Candidate]) -> &'f mut [Candidate];
+/// Picks what a run of a sorted view takes. As pointers, these are linked only where something is sorted.
+#[derive(Debug)]
+pub struct Sorting {
+    may_admit: fn(&mut Order, &dyn Space, &Meshlet<'_>) -> bool,
+    admit: for<'f> fn(&mut Order, &Vertices, &'f mut [Candidate]) -> &'f mut [Candidate],
+}
 
-pub fn admit<'f>(order: &mut Order, vertices: &Vertices, faces: &'f mut [Candidate]) -> &'f mut [Candidate] {
+pub static SORTING: Sorting = Sorting { may_admit, admit };
+
+fn may_admit(order: &mut Order, space: &dyn Space, meshlet: &Meshlet<'_>) -> bool {
+    order.may_admit(|| space.depths(meshlet).map(|depth| far_to_near([depth; 3])))
+}
+
+fn admit<'f>(order: &mut Order, vertices: &Vertices, faces: &'f mut [Candidate]) -> &'f mut [Candidate] {
     let mut count = 0;
     for index in 0..faces.len() {
         let Candidate { face: Face { corners: [a, b, c, _], .. }, triangle } = faces[index];
@@ -126,7 +141,7 @@ pub fn admit<'f>(order: &mut Order, vertices: &Vertices, faces: &'f mut [Candida
 pub(super) struct Writer<'w, 'a, F: PixelFormat> {
     pub scene: &'w mut Scene<'a, F>,
     uniforms: &'w mut Option<Uniforms>,
-    pub sorting: Option<Admit>,
+    pub sorting: Option<&'static Sorting>,
     material: &'w Material<'a, F>,
     pub program: &'w Program<F>,
     pub surface: &'w Surface<'w>,
@@ -200,8 +215,8 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
     #[inline(never)]
     fn batches(&mut self, mut faces: &mut [Candidate], corners: &mut [Corner; MAX_CORNERS], bounds: &Bounds) {
         let (program, surface, vertices) = (self.program, self.surface, self.vertices);
-        if let Some(admit) = self.sorting {
-            faces = admit(&mut self.scene.order, vertices, faces);
+        if let Some(sorting) = self.sorting {
+            faces = (sorting.admit)(&mut self.scene.order, vertices, faces);
         }
         let faceted = program.interpolation.filter(|_| surface.is_faceted());
         for faces in faces.chunks_mut(self.most_faces(faceted.is_some()).max(1)) {

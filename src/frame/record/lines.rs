@@ -31,6 +31,7 @@ pub fn record_hidden<F: PixelFormat, const SMOOTH: bool>(piece: &mut Piece<'_, '
         let spread = piece.space.project(piece.meshlet, &mut piece.scratch.vertices);
         let mut fill = Material::unlit(color).depth_bias(look.depth_bias.saturating_add(FILL_BIAS));
         fill.look.two_sided = look.two_sided;
+        piece.scene.order.next_meshlet();
         faces::record_projected(piece, &fill, &spread);
         record_edges(piece, draw_lines::<F, SMOOTH>, &spread);
     }
@@ -138,7 +139,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         let bounds = Bounds { left: reach.left, right: reach.right, ..seen };
         let room = self.scene.arena.limit - 2 * HEADER_WORDS - SETTINGS_WORDS - vertices.len() * Place::words_with(0);
         // Blending one colour gives all but the same in any order, so with depths a meshlet's lines are sorted as one.
-        if self.sorting && !self.scene.screen.has_depth {
+        if self.sorting && !self.scene.screen.has_depth() {
             let mut numbers = [0; MOST_STROKES];
             strokes = self.admitted(vertices, strokes, &mut numbers);
             let most = room / (1 + ENTRY_WORDS);

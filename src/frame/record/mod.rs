@@ -42,7 +42,7 @@ pub struct Piece<'p, 'a, F: PixelFormat> {
     pub material: &'p Material<'a, F>,
     pub meshlet: &'p Meshlet<'p>,
     /// Set if all of it is drawn from far to near.
-    pub sorting: Option<faces::Admit>,
+    pub sorting: Option<&'static faces::Sorting>,
     pub custom: Option<Custom<'p>>,
     pub uniforms: &'p mut Option<Uniforms>,
 }

@@ -82,7 +82,11 @@ impl Model {
                     let [first, last] = [[column == 0, row + 1 == rows], [column + 1 == columns, row == 0]];
                     let edges = |a: bool, b: bool| u8::from(a) << 3 | u8::from(b) << 4 | 7;
                     part.triangles.push(Triangle::new(here, below, below + 1, edges(first[0], first[1])));
-                    part.triangles.push(Triangle::new(below + 1, here + 1, here, edges(last[0], last[1])));
+                    // Every other part is in pairs, which may be drawn as quadrilaterals.
+                    part.triangles.push(match (top + left) % 2 {
+                        0 => Triangle::new(here, below + 1, here + 1, (edges(last[0], last[1]) & !7) << 1 | 7),
+                        _ => Triangle::new(below + 1, here + 1, here, edges(last[0], last[1])),
+                    });
                 }
             }
             parts.push(Part { cone: part.tightest_cone(), ..part });
