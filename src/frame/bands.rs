@@ -13,6 +13,8 @@ use crate::raster::Bounds;
 const BAND_COST: usize = 160;
 /// Fewer pixels of background than this are quicker to clear than to send apart.
 const LEAST_MARGINS: usize = 1024;
+/// Looking further ahead than a band is likely to go would be wasted.
+const MOST_CELLS_AT_ONCE: usize = 8;
 
 /// The rectangles of a recorded frame that are still to be drawn and sent, from the top down.
 #[derive(Clone, Debug)]
@@ -66,7 +68,7 @@ impl Bands {
             }
         }
         // Each triangle that a band's edge cuts is set up twice.
-        Self { rows: frame.rows(), most_waste: BAND_COST + frame.scene.arena.used / 16, extents }
+        Self { rows: frame.rows(), most_waste: BAND_COST + frame.scene.arena.used / 4, extents }
     }
 
     /// The next band, of at most `max_pixels` but at least one row.
@@ -98,8 +100,9 @@ impl Bands {
             let (row, first) = (self.rows.start, (self.rows.start >> cell_log2) as usize % CELLS);
             let (cell, drawn_cell) = (cells[first], drawn_cells[first]);
             // Cells that are empty or full come in runs, which are taken together.
-            let alike = (first + 1..CELLS).find(|&next| drawn_cells[next] != drawn_cell || cells[next] != cell);
-            let end = ((alike.unwrap_or(CELLS) as u32) << cell_log2).min(self.rows.end);
+            let limit = (first + MOST_CELLS_AT_ONCE).min(CELLS);
+            let unlike = (first + 1..limit).find(|&next| drawn_cells[next] != drawn_cell || cells[next] != cell);
+            let end = ((unlike.unwrap_or(limit) as u32) << cell_log2).min(self.rows.end);
             let (drawn_cell, is_first) = (drawn_cell.within(cell), row == top);
             if cell.width() == 0 && is_first {
                 (top, self.rows.start) = (end, end);

@@ -2,6 +2,8 @@
 
 use core::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::raster::{Bounds, Position};
 use crate::screen::Screen;
 
@@ -19,11 +21,19 @@ pub fn cells_of(rows: &Range<u32>, cell_log2: u32) -> Range<usize> {
 }
 
 /// The columns `left..right`, in pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(4))] // copied as a word
+#[derive(Clone, Copy, Debug, Eq, Pod, Zeroable)]
+#[repr(C, align(4))]
 pub struct Extent {
     pub left: u16,
     pub right: u16,
+}
+
+impl PartialEq for Extent {
+    /// As one word.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        bytemuck::cast::<_, u32>(*self) == bytemuck::cast(*other)
+    }
 }
 
 impl Extent {

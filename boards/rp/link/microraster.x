@@ -18,13 +18,13 @@ SECTIONS {
     } > FLASH
 } INSERT AFTER .text;
 
-/* What `memory!()` gives: the rest of 128 KB, less 17 KB for the two stacks, but at least 32 KB. It is empty unless
+/* What `memory!()` gives: the rest of 128 KB, less 16 KB for the two stacks, but at least 32 KB. It is empty unless
    that is used. */
 SECTIONS {
     .rest (NOLOAD) : ALIGN(4) {
         __rest_start = .;
         *(.microraster_rest)
-        . = . == __rest_start ? . : MAX(__rest_start + 32K, ORIGIN(RAM) + 111K);
+        . = . == __rest_start ? . : MAX(__rest_start + 32K, ORIGIN(RAM) + 112K);
         __rest_end = .;
     } > RAM
 } INSERT AFTER .uninit;

@@ -10,7 +10,7 @@ const LEAST_WORDS_FOR_TWO_CORES: usize = 24 * 1024 / 4;
 /// Taller bands save almost no set-up, and keep the wire waiting for the first.
 const MOST_BAND_ROWS: usize = 48;
 /// Room for a small scene to grow, as when the camera enters it.
-const SLACK_WORDS: usize = 512;
+const SLACK_WORDS: usize = 256;
 /// With this many passes, the arenas take the most.
 const MANY_PASSES: usize = 3;
 /// The most frames that the arenas wait before they shrink.
@@ -37,8 +37,9 @@ impl Budget {
         let has_depth = screen.band_pixels(4, 0) == 0;
         let least = <Frame>::least_memory(screen) / 4;
         (1..=cores).rev().find_map(|cores| {
-            // Each core draws in one or two, and the rest are on their way to the panel.
-            let bands = cores * (1 + usize::from(has_depth)) + if wish < words / 4 { cores } else { 1 };
+            // Each core draws in one or two, and the rest are on their way to the panel. Where memory is short,
+            // taller bands are worth more than a longer queue.
+            let bands = cores * (1 + usize::from(has_depth)) + if wish < words * 2 / 7 { cores } else { 1 };
             let wish = wish.min(most_arena_words(words, cores)).max(least);
             let band_words = (words.saturating_sub(cores * wish) / bands).clamp(row_words, MOST_BAND_ROWS * row_words);
             let arena_words = words.checked_sub(bands * band_words)? / cores;
@@ -72,8 +73,9 @@ impl Advisor {
         // The arena for as few passes as the largest would need, with room to spare.
         let needed = self.peak + self.peak / 16;
         let passes = needed.div_ceil(most).max(1);
-        let share = if passes < MANY_PASSES { needed / passes } else { most - most / 16 };
-        let wish = (share + share / 8 + SLACK_WORDS).min(most);
+        let share = if passes < MANY_PASSES { needed / passes } else { most };
+        // Passes never come out quite even.
+        let wish = (share + share * passes.min(2) / 16 + SLACK_WORDS).min(most);
         if share > now {
             *self = Self { patience: (self.patience * 16).min(MOST_PATIENCE), frames: 0, ..*self };
             return Some(wish);
