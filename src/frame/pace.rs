@@ -46,6 +46,11 @@ impl Pace {
         }
     }
 
+    /// The bytes that the passes of a picture are expected to take together.
+    pub fn memory_bytes(&self) -> usize {
+        4 * self.words_of(&(0..(CELLS as u32) << self.cell_log2))
+    }
+
     fn cells(&mut self, rows: &Range<u32>) -> &mut [u16] {
         self.words.get_mut(cells_of(rows, self.cell_log2)).unwrap_or_default()
     }
@@ -59,7 +64,7 @@ impl Pace {
     #[inline(never)]
     pub(super) fn first_pass(&self, rows: &Range<u32>, room: usize) -> [u32; 2] {
         // A pass that overflows is wasted, but so is one more than needed.
-        let (total, safe_room) = (self.words_of(rows), room - room / 8);
+        let (total, safe_room) = (self.words_of(rows), room - room / 16);
         if total <= room - room / 32 {
             return [rows.end; 2];
         }

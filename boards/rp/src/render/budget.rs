@@ -65,7 +65,7 @@ pub struct Advisor {
 impl Advisor {
     pub const NEW: Self = Self { peak: 0, frames: 0, patience: 1 };
 
-    /// Takes in the words that a frame's passes took in all, out of the renderer's `memory`.
+    /// Takes in the words that a frame's passes are expected to take in all, out of the renderer's `memory`.
     #[inline(never)]
     pub fn wish(&mut self, words: usize, memory: usize, budget: &Budget) -> Option<usize> {
         (self.peak, self.frames) = (self.peak.max(words), self.frames + 1);

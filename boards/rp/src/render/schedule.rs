@@ -32,8 +32,8 @@ struct Schedule {
     untaken: Range<u32>,
     /// For each slot, the rows that it has taken and not yet recorded.
     taken: [Range<u32>; 2],
-    /// What the picture's passes have taken so far, and their words in all.
-    tally: (Stats, usize),
+    /// What the picture's passes have taken so far.
+    stats: Stats,
     passes: [Option<Pass>; 2],
     pace: Pace,
 }
@@ -53,7 +53,7 @@ static SCHEDULE: Lock<Schedule> = Lock::new(Schedule {
     band_pixels: 0,
     untaken: 0..0,
     taken: [0..0, 0..0],
-    tally: (Stats::NOTHING, 0),
+    stats: Stats::NOTHING,
     pace: Pace::UNKNOWN,
     passes: [None, None],
 });
@@ -93,12 +93,13 @@ impl Crew {
         drop(self.work_until(|_| false));
     }
 
-    /// Works until the next picture is recorded, and returns what that took, with its words in all.
+    /// Works until the next picture is recorded, and returns what that took, and the words expected of the next.
     pub fn record_picture(&self) -> (Stats, usize) {
         let mut schedule = SCHEDULE.write();
-        (schedule.untaken, schedule.tally) = (0..self.glass.size.height, (Stats::NOTHING, 0));
+        (schedule.untaken, schedule.stats) = (0..self.glass.size.height, Stats::NOTHING);
         drop(schedule);
-        self.work_until(Schedule::is_recorded).tally
+        let schedule = self.work_until(Schedule::is_recorded);
+        (schedule.stats, schedule.pace.memory_bytes() / 4)
     }
 
     /// Works until all that is recorded has been drawn.
@@ -148,8 +149,7 @@ impl Crew {
             (schedule.untaken.start, schedule.taken[slot].end) = (recorded.end_row, recorded.end_row);
         }
         self.slots.teach(slot, &mut schedule.pace, &rows);
-        schedule.tally.0 += recorded.stats;
-        schedule.tally.1 += recorded.stats.memory_bytes / 4;
+        schedule.stats += recorded.stats;
         if schedule.passes[schedule.oldest % 2].is_none() {
             schedule.oldest = slot;
         }
