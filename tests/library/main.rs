@@ -8,6 +8,7 @@ mod geometry;
 mod hostile;
 mod likeness;
 mod numbers;
+mod passes;
 mod ranges;
 mod reference;
 mod refusals;

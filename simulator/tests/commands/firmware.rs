@@ -59,6 +59,17 @@ fn two_cores_send_only_changes_to_a_panel_of_the_scenes_size() {
 }
 
 #[test]
+fn two_cores_share_the_passes_of_a_scene_that_outgrows_the_memory() {
+    let folder = Folder::with_gems();
+    let scene = String::from_utf8(folder.read("gems.toml")).unwrap();
+    let object = &scene[scene.find("[[object]]").unwrap()..];
+    folder.write("crowd.toml", &format!("{scene}{}", object.repeat(12)));
+    let figures = folder.profile("crowd.toml", "--memory 26000");
+    let share = figures["core_cycles"][1].as_f64().unwrap() / figures["cycles"].as_f64().unwrap();
+    assert!((0.35..0.65).contains(&share), "{figures}");
+}
+
+#[test]
 fn what_cannot_be_built_is_refused_with_what_to_do() {
     let folder = Folder::with_gems();
     folder.write("wide.toml", &String::from_utf8(folder.read("gems.toml")).unwrap().replace("[320,", "[480,"));
