@@ -37,7 +37,7 @@ use crate::texture::Sampler;
 ///     fn uniforms(&self) {}
 ///
 ///     fn vertex(&self, vertex: &Vertex) -> [Fixed; 1] {
-///         [vertex.facing(self.to_light)]
+///         [vertex.normal_dot(self.to_light)]
 ///     }
 ///
 ///     fn fragment(_: &(), fragment: &Fragment<1>) -> Option<Rgb565> {
@@ -101,7 +101,7 @@ impl Vertex<'_> {
 
     /// The dot product of its normal and a direction of length 1: a tenth of the cost of [`Vec3::dot`].
     #[inline]
-    pub fn facing(&self, direction: Vec3) -> Fixed {
+    pub fn normal_dot(&self, direction: Vec3) -> Fixed {
         let products = self.normal.iter().zip(direction.to_bits()).map(|(normal, part)| normal.wrapping_mul(part));
         Fixed::from_bits(products.fold(0, i32::wrapping_add) >> 9)
     }

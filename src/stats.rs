@@ -10,7 +10,7 @@ use crate::Refusal;
 pub struct Stats {
     /// How many groups of rows the frame was recorded in. More than one means that more memory would be faster.
     pub passes: u32,
-    /// The faces, lines and points that were recorded, summed over the passes.
+    /// The triangles, lines and points that were recorded, summed over the passes.
     pub triangles: u32,
     /// The pixels that went to the display.
     pub pixels_sent: u32,

@@ -116,7 +116,7 @@ impl<'a, F: PixelFormat> Canvas<'a, F> {
         self.depths.get(self.first_sample(point)?).copied()
     }
 
-    /// Fills the canvas with `color`, and empties its depths.
+    /// Fills the canvas with `color`, and empties its depths. `DrawTarget::clear` does the same, and returns a `Result`.
     pub fn background(&mut self, color: F::Color) {
         fill(self.pixels, F::store(color));
         self.clear_depth();

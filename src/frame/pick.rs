@@ -1,6 +1,7 @@
 //! Finding the object under a pixel, by drawing that pixel.
 
 use embedded_graphics::geometry::{Point, Size};
+use embedded_graphics::pixelcolor::Rgb565;
 use embedded_graphics::pixelcolor::{Rgb888, RgbColor};
 use embedded_graphics::primitives::Rectangle;
 
@@ -60,7 +61,7 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
 
 /// Lends the few bytes that [`pick`](Self::pick) draws in.
 #[derive(Debug)]
-pub struct Picker<F: PixelFormat> {
+pub struct Picker<F: PixelFormat = Rgb565> {
     pixel: [F::Word; 1],
     depth: [u16; 1],
     commands: [u32; LEAST_WORDS],

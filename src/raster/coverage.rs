@@ -52,7 +52,8 @@ impl<'a> Coverage<'a> {
     pub fn new(area: &Bounds, spans: &'a mut [Span]) -> Self {
         let mut rows = area.height().min(spans.len());
         while (rows * area.width()) >> INDEX_BITS != 0 {
-            rows -= rows / 4;
+            // Even, so that no pixel of 2x2 samples is parted.
+            rows = (rows - rows / 4) & !1;
         }
         Self {
             uncut_rise: 0,
@@ -276,6 +277,18 @@ impl LongEdge {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_strip_of_any_width_has_whole_antialiased_pixels_and_indices_that_fit() {
+        for right in 1..=crate::raster::MAX_SIDE as i32 {
+            let bounds =
+                Coverage::new(&Bounds { left: 0, top: 0, right, bottom: 100 }, &mut [[0; 2]; STRIP_ROWS]).bounds;
+            assert!(
+                bounds.height() >= 2 && bounds.height() % 2 == 0 && bounds.pixel_count() < 1 << INDEX_BITS,
+                "{right}"
+            );
+        }
+    }
 
     #[test]
     fn every_way_to_step_an_edge_is_exact_up_to_its_limit() {

@@ -148,12 +148,13 @@ impl Weights {
         let predicted = first + (sum_of_products(across, self.to_fourth[0], down, self.to_fourth[1]) >> 16);
         let size = |signed: i32| (signed ^ (signed >> 31)) as u32;
         let error = size(predicted - fourth);
+        // Near the ends of the range there is too little to spare before a value wraps.
+        let is_in_range = || ((predicted - 128) as u32) < 0xff00;
         if error <= 2 + slack {
-            return true;
+            return slack == 0 || is_in_range();
         }
         keep_apart();
-        // Near the ends of the range there is too little to spare before a value wraps.
-        error <= 2 + slack + ((size(across) + size(down)) >> 13) && ((predicted - 128) as u32) < 0xff00
+        error <= 2 + slack + ((size(across) + size(down)) >> 13) && is_in_range()
     }
 }
 

@@ -49,7 +49,7 @@ impl<C: From<Rgb888>> Shader<C, 2> for Toon {
     fn uniforms(&self) {}
 
     fn vertex(&self, vertex: &Vertex<'_>) -> [Fixed; 2] {
-        [vertex.facing(self.to_light), vertex.facing(self.to_eye)]
+        [vertex.normal_dot(self.to_light), vertex.normal_dot(self.to_eye)]
     }
 
     #[inline]

@@ -192,7 +192,8 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
             (program.uniforms)(self.surface, self.scene.arena.push(binding, false, [0; 2], program.uniform_words));
             *self.uniforms = Some(Uniforms { owner, offset: (self.scene.arena.newest + HEADER_WORDS) as u16 });
         }
-        self.scene.stats.triangles += faces.len() as u32;
+        self.scene.stats.triangles +=
+            (faces.len() + faces.iter().filter(|candidate| candidate.face.is_quad()).count()) as u32;
         let settings = Settings {
             count: faces.len() as u8,
             has_perspective: has_perspective.into(),

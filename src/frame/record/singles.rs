@@ -120,7 +120,8 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         self.scene.order.admits(key).then_some(())?;
 
         let (program, [top, bottom]) = (self.program, [seen.top, seen.bottom].map(|row| (row + Face::RAISE) as u16));
-        let face = Candidate { face: Face { top, bottom, corners: [0, 1, 2, 3] }, triangle: triangle as u8 };
+        let last = if outline[3] == outline[0] { 0 } else { 3 };
+        let face = Candidate { face: Face { top, bottom, corners: [0, 1, 2, last] }, triangle: triangle as u8 };
         let (stride, vertex_words) = (Place::words_with(program.values), self.vertex_words(4));
         let plane_words = program.interpolation.map_or(0, |_| 3 + program.values * size_of::<Varying>() / 4);
         let words = self.start(&[face], &samples, true, vertex_words + plane_words)?;

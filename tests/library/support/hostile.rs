@@ -106,7 +106,7 @@ impl<C: From<Rgb888>> Shader<C, 2> for Anywhere {
 
     fn vertex(&self, vertex: &Vertex<'_>) -> [Fixed; 2] {
         let [x, y, z, w] = Shader::<C, 2>::position(self, vertex);
-        [x + vertex.uv()[0], vertex.facing(Vec3::new(y, z, w))]
+        [x + vertex.uv()[0], vertex.normal_dot(Vec3::new(y, z, w))]
     }
 
     fn fragment((): &(), fragment: &Fragment<'_, 2>) -> Option<C> {
