@@ -10,7 +10,7 @@ use crate::color::{Blend, PixelFormat};
 use crate::frame::{Batch, View, record};
 use crate::geometry::clip::{Homogeneous, Volume};
 use crate::geometry::corners::Corner;
-use crate::geometry::faces::Straightness;
+use crate::geometry::sieve::Straightness;
 use crate::geometry::{FAR_DEPTH, NEAR_DEPTH, Space, Spread, Vertices};
 use crate::material::{Material, Shading};
 use crate::math::integer::{saturate, shift_wide};

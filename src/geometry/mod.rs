@@ -8,6 +8,7 @@ pub mod faces;
 mod lens;
 mod placed;
 mod projector;
+pub mod sieve;
 
 pub use lens::Lens;
 pub use placed::Placed;

@@ -16,9 +16,10 @@ pub const STRIP_ROWS: usize = 64;
 const INDEX_BITS: u32 = 14;
 const FRACTION_BITS: u32 = 32 - INDEX_BITS;
 
-/// An edge with less rise than this, and less than 256 of run, gets its slope from [`INVERSES`], which leaves it up to
-/// 9 of its last bit short.
-const TABLED: u8 = 168;
+/// An edge with less rise than this, and less than [`WIDEST`] pixels of run, gets its slope from [`INVERSES`]. That leaves
+/// it under 3 of its last bit short.
+const TABLED: u8 = u8::MAX;
+const WIDEST: i32 = 510;
 /// With less rise than this, and less than 2,048 of run, a slope that is under 1 short is enough.
 const SHORT: i32 = 496;
 
@@ -28,7 +29,7 @@ pub type Span = [u16; 2];
 /// The spans of one convex polygon in one strip. The busiest fields come first, in reach of short offsets.
 #[repr(C)]
 pub struct Coverage<'a> {
-    /// [`TABLED`] if no edge needs cutting at the sides, else zero.
+    /// [`TABLED`] if no edge is too wide or needs cutting at the sides, else zero.
     uncut_rise: u8,
     /// One for each row of the strip.
     pub spans: &'a mut [Span],
@@ -71,7 +72,7 @@ impl<'a> Coverage<'a> {
     /// Says that the next polygons stay within some columns, so that their edges may not need cutting.
     #[inline(always)]
     pub fn expect(&mut self, left: i32, right: i32) {
-        self.uncut_rise = if self.holds(left, right) { TABLED } else { 0 };
+        self.uncut_rise = if self.holds(left, right) && right - left < WIDEST { TABLED } else { 0 };
     }
 
     /// Whether the columns `left..right` need no cutting.
@@ -142,11 +143,10 @@ impl<'a> Coverage<'a> {
     fn side<const SIDE: usize>(&mut self, upper: i32, lower: i32) {
         let [run, rise] = unpack(lower - upper);
         if (rise as u32) < u32::from(self.uncut_rise) {
-            keep_apart();
-            if (run + 256) as u32 >> 9 == 0 {
-                let inverse = INVERSES[rise as usize] + (run as u32 >> 31) as i32;
-                return self.short_edge(upper, lower, run.wrapping_mul(inverse) >> (23 - FRACTION_BITS), SIDE);
-            }
+            const DOWN: u32 = 31 - FRACTION_BITS;
+            let inverse = INVERSES[rise as usize];
+            let fraction = (run * (inverse % (1 << DOWN)) as i32) >> DOWN;
+            return self.short_edge(upper, lower, run * (inverse >> DOWN) as i32 + fraction - 1, SIDE);
         }
         core::hint::cold_path();
         self.any_edge(upper, lower, SIDE);
@@ -293,7 +293,7 @@ mod tests {
     #[test]
     fn every_way_to_step_an_edge_is_exact_up_to_its_limit() {
         let area = Bounds { left: 100, top: 100, right: 420, bottom: 140 };
-        let runs = (-300..300).step_by(7).chain([-2049, -2048, -257, -256, -255, 255, 256, 2047, 2048]);
+        let runs = (-300..300).step_by(7).chain([-2559, -2049, -2048, 2047, 2048, 2299]);
         for (rise, run) in (1..SHORT + 40).flat_map(|rise| runs.clone().map(move |run| (rise, run))) {
             for [x, y] in [[4160, 1600], [4161, 1615], [4175, 1601], [4167, 1500]] {
                 let corners = [[x, y], [x + run, y + rise], [x + 2300, y]];

@@ -1,10 +1,10 @@
 //! Inverses of the lengths of short edges and lines. A multiply by one takes a quarter of the hardware divider's time.
 
-/// `2^23 / length`, rounded down, for up to 17 pixels in sixteenths.
-pub static INVERSES: [i32; 17 * 16] = {
+/// `2^31 / length`, rounded down, for under 16 pixels in sixteenths.
+pub static INVERSES: [u32; 16 * 16] = {
     let (mut table, mut length) = ([0; _], 1);
     while length < table.len() {
-        table[length] = (1 << 23) / length as i32;
+        table[length] = (1 << 31) / length as u32;
         length += 1;
     }
     table

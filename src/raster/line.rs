@@ -25,7 +25,7 @@ impl Walk {
     #[inline(always)]
     fn new([from, side]: [i32; 2], [length, sideways]: [i32; 2]) -> Self {
         let slope = match INVERSES.get(length as usize) {
-            Some(inverse) => (sideways * inverse) >> 7,
+            Some(inverse) => (sideways * (inverse >> 8) as i32) >> 7,
             None => (sideways << 16) / (length & 0x7fff).max(1),
         };
         let (along, lead) = (ceil_pixel(from), -from & 15);

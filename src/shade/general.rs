@@ -12,7 +12,7 @@ use super::{Effect, Surface, TEXELS};
 use crate::color::{PixelFormat, Rgb, channels};
 use crate::frame::Batch;
 use crate::geometry::corners::Corner;
-use crate::geometry::faces::Straightness;
+use crate::geometry::sieve::Straightness;
 use crate::raster::{Painter, Strip};
 
 /// How many values there are with texture coordinates and a lit colour, then with a distance, then with a highlight.

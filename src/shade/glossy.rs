@@ -9,7 +9,7 @@ use super::{Effect, Surface};
 use crate::color::{PixelFormat, channels};
 use crate::frame::Batch;
 use crate::geometry::corners::Corner;
-use crate::geometry::faces::Straightness;
+use crate::geometry::sieve::Straightness;
 use crate::math::integer::{cross, dot, normalize};
 use crate::raster::{Painter, Strip, keep_apart};
 

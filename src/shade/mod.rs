@@ -26,7 +26,8 @@ use crate::frame::record::values::{INTERPOLATION, Interpolation};
 use crate::frame::{Batch, Draw, FACE_WORDS, Job};
 use crate::geometry::Vertices;
 use crate::geometry::corners::Corner;
-use crate::geometry::faces::{Candidate, Straightness, vertex};
+use crate::geometry::faces::{Candidate, vertex};
+use crate::geometry::sieve::Straightness;
 use crate::raster::{Place, Strip};
 
 /// The most values of a recorded vertex.

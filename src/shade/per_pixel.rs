@@ -14,7 +14,7 @@ use super::{Effect, Surface, TEXELS, local};
 use crate::color::{PixelFormat, channels};
 use crate::frame::{Batch, RecordedFace};
 use crate::geometry::corners::Corner;
-use crate::geometry::faces::Straightness;
+use crate::geometry::sieve::Straightness;
 use crate::math::integer::normalize;
 use crate::raster::plane::Plane;
 use crate::raster::runs::last_visible;

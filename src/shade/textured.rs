@@ -11,7 +11,7 @@ use crate::color::{Packed, PixelFormat, rgb};
 use crate::frame::{Batch, RecordedFace};
 use crate::geometry::Vertices;
 use crate::geometry::corners::Corner;
-use crate::geometry::faces::Straightness;
+use crate::geometry::sieve::Straightness;
 use crate::raster::{Painter, Strip, keep_apart};
 use crate::texture::{Sampler, Texels, Texture};
 

@@ -9,7 +9,8 @@ use crate::frame::arena::{Binding, HEADER_WORDS, sorted_item};
 use crate::frame::batch::{SETTINGS_WORDS, Settings};
 use crate::frame::order::{ENTRY_WORDS, Order};
 use crate::geometry::corners::{Corner, MAX_CORNERS, share_corners};
-use crate::geometry::faces::{Candidate, Face, Straightness, vertex};
+use crate::geometry::faces::{Candidate, Face, facing, turn_over, vertex};
+use crate::geometry::sieve::Straightness;
 use crate::geometry::{Space, Spread, Vertices};
 use crate::material::{Material, Shading};
 use crate::mesh::Meshlet;
@@ -49,47 +50,48 @@ pub fn record_projected<'a, F: PixelFormat>(piece: &mut Piece<'_, 'a, F>, materi
         piece.scene.arena.bias = material.bias;
     }
     let own_space = piece.custom.is_some_and(|custom| custom.space().is_some());
-    let Scratch { vertices, chosen, corners } = &mut *piece.scratch;
+    let Scratch { vertices, sieve, candidates, corners } = &mut *piece.scratch;
     let (window, samples) = (piece.scene.window, spread.samples());
     let seen = samples.overlap(&window);
     if seen.is_none() && spread.all_inside {
         return;
     }
     let bounds = Bounds { left: samples.left, right: samples.right, ..seen.unwrap_or_default() };
-    (chosen.window, chosen.may_bend, chosen.depth_of_infinity) =
+    (sieve.window, sieve.may_bend, sieve.depth_of_infinity) =
         (window, program.values > 0, piece.placed.lens.depth_of_infinity);
     let pairs = match piece.sorting.is_some() || !program.takes_quads {
         true => 0,
         false => piece.meshlet.pairs[usize::from(surface.flat && look.uses_normals())].into(),
     };
-    if chosen.may_bend {
+    if sieve.may_bend {
         // Close to the camera, even a small face can lie steeply enough.
         let [nearest, farthest] = piece.placed.distances(piece.meshlet);
-        chosen.small = if farthest / 2 < nearest && !own_space { 8 } else { 2 };
+        sieve.small = if farthest / 2 < nearest && !own_space { 8 } else { 2 };
     }
     // A shader's own depths say nothing of its w.
-    chosen.straightness = if own_space { Straightness::zeroed() } else { (program.straightness)(&surface) };
+    sieve.straightness = if own_space { Straightness::zeroed() } else { (program.straightness)(&surface) };
     loop {
         piece.scene.order.is_back = surface.back;
         let clockwise = surface.back != (piece.placed.matrix.mirrors && !own_space);
-        let mut count = chosen.face(data.triangles, pairs, vertices, clockwise);
+        let mut faces = facing(candidates, data.triangles, pairs, vertices, clockwise);
+        sieve.set_aside = [0; _];
         if !spread.all_inside {
-            count = chosen.keep_inside(count, data.triangles, vertices);
+            faces = sieve.inside(faces, data.triangles, vertices);
         }
-        count = match seen == Some(samples) {
-            true => chosen.cover::<false>(count, vertices),
-            false => chosen.cover::<true>(count, vertices),
+        faces = match seen == Some(samples) {
+            true => sieve.covering::<false>(faces, vertices),
+            false => sieve.covering::<true>(faces, vertices),
         };
         if clockwise {
-            chosen.turn_over(count);
+            turn_over(faces);
         }
         let (scene, uniforms, sorting) = (&mut *piece.scene, &mut *piece.uniforms, piece.sorting);
         let mut writer = Writer { scene, uniforms, sorting, material, program, surface: &surface, vertices };
-        if count > 0 && (sorting.is_some() || writer.scene.order.first_run) {
-            writer.batches(chosen.faces.get_mut(..count).unwrap_or_default(), corners, &bounds);
+        if !faces.is_empty() && (sorting.is_some() || writer.scene.order.first_run) {
+            writer.batches(faces, corners, &bounds);
         }
-        if chosen.set_aside.iter().any(|&bits| bits != 0) {
-            writer.singles(piece.space, &chosen.set_aside, pairs, clockwise);
+        if sieve.set_aside.iter().any(|&bits| bits != 0) {
+            writer.singles(piece.space, &sieve.set_aside, pairs, clockwise);
         }
         if surface.back || !look.two_sided {
             break;

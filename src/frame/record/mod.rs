@@ -10,7 +10,8 @@ use bytemuck::Zeroable;
 use super::Scene;
 use crate::color::PixelFormat;
 use crate::geometry::corners::{Corner, MAX_CORNERS};
-use crate::geometry::faces::Chosen;
+use crate::geometry::faces::Candidates;
+use crate::geometry::sieve::Sieve;
 use crate::geometry::{Placed, Space, Vertices};
 use crate::material::{Look, Material, Shading};
 use crate::mesh::Meshlet;
@@ -20,7 +21,8 @@ use crate::shade::{Custom, Lighting};
 #[derive(Zeroable)]
 pub struct Scratch {
     vertices: Vertices,
-    chosen: Chosen,
+    sieve: Sieve,
+    candidates: Candidates,
     corners: [Corner; MAX_CORNERS],
 }
 
