@@ -3,13 +3,16 @@
 use bytemuck::Pod;
 
 use super::Coverage;
-use super::unroll::{MOST_ROUNDS, count_down};
+use super::unroll::count_down;
+
+/// How many stores are unrolled.
+const ROUNDS: usize = 16;
 
 /// [`fill`] for a loop over spans, which are often short.
 #[inline(always)]
 pub fn fill_span<W: Pod + Into<u32>>(run: &mut [W], value: W) {
     match run.len().wrapping_sub(1) {
-        last @ ..MOST_ROUNDS => count_down!(index from last => { run[index] = value }),
+        last @ ..ROUNDS => count_down!(index from last, of ROUNDS => { run[index] = value }),
         _ => fill(run, value),
     }
 }
@@ -25,13 +28,13 @@ pub fn fill<W: Pod + Into<u32>>(run: &mut [W], value: W) {
     run[..part_word].fill(value);
     run[length - part_word..].fill(value);
     let word = value.into() * (u32::MAX / (u32::MAX >> (32 - 8 * size_of::<W>())));
-    let (blocks, rest) = bytemuck::pod_align_to_mut::<W, u32>(run).1.as_chunks_mut::<{ 2 * MOST_ROUNDS }>();
+    let (blocks, rest) = bytemuck::pod_align_to_mut::<W, u32>(run).1.as_chunks_mut::<{ 2 * ROUNDS }>();
     if let Some(last) = rest.last_mut() {
         *last = word;
     }
     let pairs = rest.as_chunks_mut::<2>().0;
     if let Some(last) = pairs.len().checked_sub(1) {
-        count_down!(index from last => { pairs[index] = [word; 2] });
+        count_down!(index from last, of ROUNDS => { pairs[index] = [word; 2] });
     }
     blocks.iter_mut().for_each(|block| *block = [word; _]);
 }

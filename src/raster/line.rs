@@ -3,9 +3,12 @@
 use core::hint::black_box;
 
 use super::inverse::INVERSES;
-use super::unroll::{MOST_ROUNDS, count_down};
+use super::unroll::count_down;
 use super::{Bounds, Position, ShortPosition, ceil_pixel, keep_apart, ordered};
 use crate::color::PixelFormat;
+
+/// How many pixels are unrolled.
+const ROUNDS: usize = 32;
 
 /// A line along its longer axis, in pixels from the corner of some bounds.
 #[derive(Clone, Copy)]
@@ -66,13 +69,13 @@ impl Walk {
         [steps_past(-behind), steps_past(limit - behind)]
     }
 
-    /// Sets up to [`MOST_ROUNDS`] pixels of a line whose longer axis is y, unless their indices are outside `pixels`.
+    /// Sets up to [`ROUNDS`] pixels of a line whose longer axis is y, unless their indices are outside `pixels`.
     #[inline(always)]
     fn paint_steep<W: Copy>(self, pixels: &mut [W], stride: i32, color: W) {
         // The whole index is in one 16.16 number.
         let mut index = self.along.wrapping_mul(stride << 16).wrapping_add(self.across);
         let step = (stride << 16).wrapping_add(self.slope);
-        count_down!(_round from self.last as usize => {
+        count_down!(_round from self.last as usize, of ROUNDS => {
             set(pixels, index as u32 as usize >> 16, color);
             index = index.wrapping_add(step);
         });
@@ -82,19 +85,18 @@ impl Walk {
     #[inline(always)]
     fn paint_level<W: Copy>(self, pixels: &mut [W], stride: i32, color: W) {
         let Some(pixels) = pixels.get_mut(self.along as usize..) else { return };
-        let mut row = self.across + self.slope * self.last;
-        count_down!(column from self.last as usize => {
-            set(pixels, (row >> 16).wrapping_mul(stride).wrapping_add(column as i32) as usize, color);
+        let mut row = self.across + self.slope * (self.last + 1);
+        count_down!(column from self.last as usize, of ROUNDS => {
             row -= self.slope;
+            set(pixels, (row >> 16).wrapping_mul(stride).wrapping_add(column as i32) as usize, color);
         });
     }
 }
 
 #[inline(always)]
 fn set<W>(pixels: &mut [W], index: usize, color: W) {
-    match pixels.get_mut(index) {
-        Some(pixel) => *pixel = color,
-        None => core::hint::cold_path(),
+    if let Some(pixel) = pixels.get_mut(index) {
+        *pixel = color;
     }
 }
 
@@ -128,7 +130,7 @@ impl<'p, W: Copy> Pen<'p, W> {
 
     /// Whether [`line_between_sides`](Self::line_between_sides) serves: indices must stay apart in 16 bits.
     pub fn takes_short_lines(&self) -> bool {
-        self.width * (self.height + MOST_ROUNDS as i32 + 4) <= 1 << 16
+        self.width * (self.height + ROUNDS as i32 + 4) <= 1 << 16
     }
 
     /// Draws a line that is within a pixel of the bounds' rows, and stays between their left and right sides.
@@ -162,7 +164,7 @@ impl<'p, W: Copy> Pen<'p, W> {
 
     #[inline(never)]
     fn steep(&mut self, from: ShortPosition, length: i32, sideways: i32) {
-        if length as usize >= 16 * MOST_ROUNDS {
+        if length as usize >= 16 * ROUNDS {
             return self.long_steep(from, length, sideways);
         }
         let [x, y] = self.inside(from);
@@ -174,7 +176,7 @@ impl<'p, W: Copy> Pen<'p, W> {
 
     #[inline(never)]
     fn level(&mut self, from: ShortPosition, length: i32, sideways: i32) {
-        if length as usize >= 16 * MOST_ROUNDS {
+        if length as usize >= 16 * ROUNDS {
             return self.long_level(from, length, sideways);
         }
         let walk = Walk::new(self.inside(from), [length, sideways]);
@@ -216,7 +218,7 @@ impl<'p, W: Copy> Pen<'p, W> {
         let left = &mut (pixels, last, across);
         black_box(&mut *left);
         while let (pixels, last @ 0.., across) = left {
-            let (first, part) = (*last & -(MOST_ROUNDS as i32), *last % MOST_ROUNDS as i32);
+            let (first, part) = (*last & -(ROUNDS as i32), *last % ROUNDS as i32);
             let part = Walk { along: 0, last: part, across: *across + slope * first, slope };
             *last = first - 1;
             let Some(pixels) = pixels.get_mut((if STEEP { first * stride } else { first }) as usize..) else { return };

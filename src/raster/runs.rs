@@ -7,14 +7,17 @@ use super::keep_apart;
 use super::plane::Plane;
 use super::unroll::{count_down, take_last};
 
+/// How many depths are unrolled.
+const ROUNDS: usize = 32;
+
 /// Goes back from the end of `depths` while they hide a span, or with `NEARER` are hidden by it and so take its depth.
 /// Returns how many are left. `depth` is the span's just past the end.
 #[inline(never)]
 fn go_back<const NEARER: bool>(mut depths: &mut [u16], mut depth: i32, step: i32) -> usize {
     // Hiding what is left keeps it in memory, so that the pixels have every register.
     black_box(&mut depths);
-    while let Some((part, last)) = take_last(&mut depths) {
-        count_down!(index from last => {
+    while let Some((part, last)) = take_last(&mut depths, ROUNDS) {
+        count_down!(index from last, of ROUNDS => {
             depth = depth.wrapping_sub(step);
             let whole = depth as u32 >> 16;
             if (whole > u32::from(part[index])) != NEARER {

@@ -7,8 +7,11 @@ use core::hint::black_box;
 use bytemuck::Pod;
 
 use super::plane::Plane;
-use super::unroll::{MOST_ROUNDS, count_down, take_last};
+use super::unroll::{count_down, take_last};
 use super::{Setup, Span, Strip, fill_span, keep_apart};
+
+/// How many pixels of a brief painter are unrolled.
+const ROUNDS: usize = 16;
 
 /// Colours pixels from `N` values that vary across a triangle. A value is 16 bits with 16 more after the point.
 ///
@@ -16,7 +19,7 @@ use super::{Setup, Span, Strip, fill_span, keep_apart};
 pub trait Painter<W, const N: usize>: Copy {
     /// Whether [`paint`](Self::paint) always hides what is behind, so that depth can be settled first.
     const OPAQUE: bool = true;
-    /// Whether [`paint`](Self::paint) is so few instructions that sixteen copies of it pay.
+    /// Whether [`paint`](Self::paint) is so few instructions that [`ROUNDS`] copies of it pay.
     const IS_BRIEF: bool = false;
     /// How many of the first lanes are in use once they are [packed](Self::pack).
     const LANES: usize = N;
@@ -134,8 +137,8 @@ pub fn unrolled_span<W, P: Painter<W, N>, const N: usize>(
     // Hiding what is left keeps it in memory, so that the pixels have every register.
     let mut left = pixels;
     black_box(&mut left);
-    while let Some((part, last)) = take_last(&mut left) {
-        count_down!(index from last => {
+    while let Some((part, last)) = take_last(&mut left, ROUNDS) {
+        count_down!(index from last, of ROUNDS => {
             advance(&mut lanes, &step, -1);
             painter.paint(&lanes, &mut part[index]);
         });
@@ -198,7 +201,7 @@ impl<W> Strip<'_, W> {
         }
     }
 
-    /// Tests and colours up to [`MOST_ROUNDS`] pixels at a time.
+    /// Tests and colours up to [`ROUNDS`] pixels at a time.
     #[inline(never)]
     fn paint_unrolled<P: Painter<W, N>, const N: usize>(&mut self, planes: &[Plane; N], painter: &P) {
         let Some(mut rows) = Rows::new::<W, P>(&mut self.setup, planes) else { return };
@@ -215,14 +218,14 @@ impl<W> Strip<'_, W> {
             let (mut start, end) = (usize::from(span.get()[0]), usize::from(span.get()[1]));
             let (depth, planes, mut last) = (rows.depth, rows.planes, end.wrapping_sub(start + 1));
             rows.descend(1, P::LANES);
-            if last >= MOST_ROUNDS {
+            if last >= ROUNDS {
                 if end <= start {
                     continue;
                 }
                 core::hint::cold_path();
-                let middle = (end - MOST_ROUNDS) as u16;
+                let middle = (end - ROUNDS) as u16;
                 span.set([start as u16, middle]);
-                (start, last, rows.spans) = (middle.into(), MOST_ROUNDS - 1, unread);
+                (start, last, rows.spans) = (middle.into(), ROUNDS - 1, unread);
                 rows.descend(-1, P::LANES);
             }
             if start + last >= pixels.len() {
@@ -230,7 +233,7 @@ impl<W> Strip<'_, W> {
             }
             let (pixels, depths) = (&mut pixels[start..][..=last], &mut depths[start..][..=last]);
             let ((mut lanes, step), mut here) = (seed(&painter, &planes, end), depth.at(end as i32, 0));
-            count_down!(index from last => {
+            count_down!(index from last, of ROUNDS => {
                 here = here.wrapping_sub(depth.across);
                 advance(&mut lanes, &step, -1);
                 paint_tested(&painter, &mut pixels[index], &mut depths[index], here, &lanes);
