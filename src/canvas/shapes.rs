@@ -6,10 +6,10 @@ use embedded_graphics::primitives::Rectangle;
 use super::subpixel::in_guard_band;
 use super::{Canvas, Subpixel};
 use crate::color::PixelFormat;
-use crate::raster::line::{Line, Pen};
+use crate::raster::line::{Brush, Pen};
 use crate::raster::plane::Plane;
 use crate::raster::span::Solid;
-use crate::raster::{Bounds, MAX_SIDE, ShortPosition, fill};
+use crate::raster::{Bounds, MAX_SIDE, Place, Position, ShortPosition, fill};
 
 impl<F: PixelFormat> Canvas<'_, F> {
     /// Sets one pixel.
@@ -57,14 +57,12 @@ impl<F: PixelFormat> Canvas<'_, F> {
     /// Draws a line one pixel wide, with both ends. Either way round gives the same pixels.
     #[inline]
     pub fn line(&mut self, from: impl Into<Subpixel>, to: impl Into<Subpixel>, color: F::Color) {
-        self.lines([from.into(), to.into()], [0; 2], |canvas, line| {
-            if line.nudge == 0 {
-                let [from, to] = line.ends.map(ShortPosition::new);
-                Pen::new(canvas.pixels, &canvas.bounds, F::store(color)).line(from, to);
-            } else {
-                Canvas::<F> { depths: &mut [], ..canvas.reborrow() }.tested_line(line, color);
-            }
-        });
+        let Some([from, to]) = self.ends([from.into(), to.into()], [0; 2]) else { return };
+        if self.sampling == 0 {
+            Pen::new(self.pixels, &self.bounds, F::store(color)).line(from.position, to.position);
+        } else {
+            Canvas::<F> { depths: &mut [], ..self.reborrow() }.tested_line([from, to], color);
+        }
     }
 
     /// Draws the part of a line that is nearer than what is there. Each end is a place and a depth.
@@ -74,60 +72,63 @@ impl<F: PixelFormat> Canvas<'_, F> {
         to: (impl Into<Subpixel>, u16),
         color: F::Color,
     ) {
-        self.lines([from.0.into(), to.0.into()], [from.1.into(), to.1.into()], |canvas, line| {
-            canvas.tested_line(line, color);
-        });
+        if let Some(ends) = self.ends([from.0.into(), to.0.into()], [from.1, to.1]) {
+            self.tested_line(ends, color);
+        }
     }
 
     #[inline(never)]
-    fn tested_line(&mut self, line: &Line, color: F::Color) {
-        line.draw(self.pixels, self.depths, &self.bounds, |pixel| {
-            *pixel = F::store(color);
-            true
-        });
+    fn tested_line(&mut self, [from, to]: [Place; 2], color: F::Color) {
+        let mut brush = Brush::new(self.pixels, self.depths, &self.bounds);
+        brush.widened(self.sampling, |brush| brush.opaque([&from, &to], F::store(color)));
     }
 
     /// Draws an antialiased line, blended with what is there.
     pub fn smooth_line(&mut self, from: impl Into<Subpixel>, to: impl Into<Subpixel>, color: F::Color) {
-        self.lines([from.into(), to.into()], [0; 2], |canvas, line| {
-            line.draw_smooth::<F>(canvas.pixels, &[], &canvas.bounds, F::store(color), 256);
-        });
+        let Some([from, to]) = self.ends([from.into(), to.into()], [0; 2]) else { return };
+        let mut brush = Brush::new(self.pixels, &mut [], &self.bounds);
+        brush.widened(self.sampling, |brush| brush.smooth::<F>([&from, &to], F::store(color), 256));
     }
 
-    /// Calls `draw` with the line cut to the guard band, once for each sample of its width.
+    /// The ends of what is left of a line in the guard band.
     #[inline(always)]
-    fn lines(&mut self, [from, to]: [Subpixel; 2], depths: [i32; 2], draw: impl Fn(&mut Self, &Line)) {
-        let mut line = Line { ends: [from.position(self.sampling), to.position(self.sampling)], depths, nudge: 0 };
-        if in_guard_band(line.ends) || cut_to_guard_band(&mut line) {
-            for &nudge in Line::nudges(self.sampling) {
-                line.nudge = nudge;
-                draw(self, &line);
-            }
+    fn ends(&self, [from, to]: [Subpixel; 2], depths: [u16; 2]) -> Option<[Place; 2]> {
+        let mut line = Line { ends: [from.position(self.sampling), to.position(self.sampling)], depths };
+        if !in_guard_band(line.ends) {
+            line = cut_to_guard_band(line)?;
         }
+        let end =
+            |end: usize| Place { position: ShortPosition::new(line.ends[end]), depth: line.depths[end], value: 0 };
+        Some([end(0), end(1)])
     }
 }
 
-/// Cuts a line to the largest screen, which is the same for every band, and says whether any of it is left.
+struct Line {
+    ends: [Position; 2],
+    depths: [u16; 2],
+}
+
+/// Cuts a line to the largest screen, which is the same for every band.
 #[cold]
-fn cut_to_guard_band(line: &mut Line) -> bool {
+fn cut_to_guard_band(mut line: Line) -> Option<Line> {
     const LIMITS: [i32; 2] = [-128, MAX_SIDE as i32 * 16 + 128];
     // In one order, and always from the uncut ends, so that rounding neither depends on direction nor adds up.
     if line.ends[0] > line.ends[1] {
         line.ends.reverse();
         line.depths.reverse();
     }
-    let [from, to] = [0, 1].map(|end| [line.ends[end][0], line.ends[end][1], line.depths[end]]);
+    let [from, to] = [0, 1].map(|end| [line.ends[end][0], line.ends[end][1], line.depths[end].into()]);
     let mut ends = [from, to];
     for axis in 0..2 {
         let length = i64::from(to[axis] - from[axis]);
         if ends.iter().all(|end| end[axis] < LIMITS[0]) || ends.iter().all(|end| end[axis] > LIMITS[1]) {
-            return false;
+            return None;
         }
         for end in ends.iter_mut().filter(|end| !(LIMITS[0]..=LIMITS[1]).contains(&end[axis])) {
             let part = i64::from(end[axis].clamp(LIMITS[0], LIMITS[1]) - from[axis]);
             *end = core::array::from_fn(|i| from[i] + (i64::from(to[i] - from[i]) * part / length) as i32);
         }
     }
-    (line.ends, line.depths) = (ends.map(|[x, y, _]| [x, y]), ends.map(|[.., depth]| depth));
-    in_guard_band(line.ends)
+    let line = Line { ends: ends.map(|[x, y, _]| [x, y]), depths: ends.map(|[.., depth]| depth as u16) };
+    in_guard_band(line.ends).then_some(line)
 }

@@ -7,7 +7,7 @@ use embedded_graphics::geometry::Point;
 
 use super::Job;
 use crate::color::{Blend, PixelFormat};
-use crate::raster::line::{Line, Pen};
+use crate::raster::line::{Brush, Pen};
 use crate::raster::{Bounds, Place, ShortPosition, Strip, keep_apart, ordered};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -58,16 +58,28 @@ pub fn draw_lines<F: PixelFormat, const SMOOTH: bool>(job: &Job<'_>, strip: &mut
     let (Some((settings, strokes, places)), bounds, sampling) = (read(job), strip.bounds(), job.screen.sampling) else {
         return;
     };
-    let is_plain = !SMOOTH && strip.depths.is_empty() && sampling == 0 && u32::from(settings.blend) == Blend::OPAQUE;
-    if !is_plain {
-        return each_line(strokes, places, &bounds, |_, ends| draw_any::<F, SMOOTH>(strip, settings, sampling, ends));
+    let (color, blend) = (F::word(settings.color), u32::from(settings.blend));
+    let is_between_sides = strip.setup.coverage.holds(settings.left.into(), settings.right.into());
+    let is_plain = !SMOOTH && sampling == 0 && blend == Blend::OPAQUE;
+    if is_plain && strip.depths.is_empty() {
+        let mut pen = Pen::new(strip.pixels, &bounds, color);
+        return match is_between_sides && pen.takes_short_lines() {
+            true => each_line(strokes, places, &bounds, |[upper, lower], _| pen.line_between_sides(upper, lower)),
+            false => each_line(strokes, places, &bounds, |[upper, lower], _| pen.line(upper, lower)),
+        };
     }
-    let mut pen = Pen::new(strip.pixels, &bounds, F::word(settings.color));
-    if pen.takes_short_lines() && strip.setup.coverage.holds(settings.left.into(), settings.right.into()) {
-        each_line(strokes, places, &bounds, |[upper, lower], _| pen.line_between_sides(upper, lower));
-    } else {
-        each_line(strokes, places, &bounds, |[upper, lower], _| pen.line(upper, lower));
+    let mut brush = Brush::new(strip.pixels, strip.depths, &bounds);
+    brush.is_between_sides = is_between_sides;
+    if is_plain {
+        return each_line(strokes, places, &bounds, |_, ends| brush.opaque(ends, color));
     }
+    each_line(strokes, places, &bounds, |_, ends| {
+        brush.widened(sampling, |brush| match blend {
+            _ if SMOOTH && sampling == 0 && blend != Blend::ADD => brush.smooth::<F>(ends, color, blend.min(256)),
+            Blend::OPAQUE => brush.opaque(ends, color),
+            _ => brush.translucent(ends, move |pixel| *pixel = Blend::apply::<F>(blend, *pixel, color)),
+        });
+    });
 }
 
 /// Calls `draw` with the ends of each line that can touch the rows of `bounds`, however it is nudged: from the top
@@ -89,27 +101,6 @@ fn each_line(
             if upper < below {
                 draw([upper, lower], ends);
             }
-        }
-    }
-}
-
-/// Any line that is not simply opaque, one sample wide and untested.
-#[inline(never)]
-fn draw_any<F: PixelFormat, const SMOOTH: bool>(
-    strip: &mut Strip<'_, F::Word>,
-    settings: &Settings,
-    sampling: u32,
-    [from, to]: [&Place; 2],
-) {
-    let ends = [from.position.position(), to.position.position()];
-    let mut line = Line { ends, depths: [from.depth.into(), to.depth.into()], nudge: 0 };
-    let (color, blend, bounds) = (F::word(settings.color), u32::from(settings.blend), &strip.bounds());
-    for &nudge in Line::nudges(sampling) {
-        line.nudge = nudge;
-        if SMOOTH && sampling == 0 && blend != Blend::ADD {
-            line.draw_smooth::<F>(strip.pixels, strip.depths, bounds, color, blend.min(256));
-        } else {
-            line.draw(strip.pixels, strip.depths, bounds, |pixel| paint::<F>(pixel, color, blend));
         }
     }
 }
