@@ -26,8 +26,7 @@ const SHADINGS: [Option<Shading>; 6] = [
 /// Plays the demos on a colour panel. `attitude` is asked once a frame which way the board is turned.
 pub fn play(lcd: Lcd, core1: Core1, buttons: Buttons, mut attitude: impl FnMut() -> Option<Quaternion>) -> ! {
     let screen = lcd.screen();
-    // Every feature at once puts more code in RAM than any one scene does, so the size is given.
-    let mut renderer = Renderer::new(lcd, core1, memory!(96 * 1024));
+    let mut renderer = Renderer::new(lcd, core1, memory!());
     let mut player = Player::new(buttons);
     loop {
         let demo = player.demo();

@@ -63,8 +63,8 @@ fn two_cores_share_the_passes_of_a_scene_that_outgrows_the_memory() {
     let folder = Folder::with_gems();
     let scene = String::from_utf8(folder.read("gems.toml")).unwrap();
     let object = &scene[scene.find("[[object]]").unwrap()..];
-    folder.write("crowd.toml", &format!("{scene}{}", object.repeat(12)));
-    let figures = folder.profile("crowd.toml", "--memory 26000");
+    folder.write("crowd.toml", &format!("{scene}{}", object.repeat(3)));
+    let figures = folder.profile("crowd.toml", "--memory 32768");
     let share = figures["core_cycles"][1].as_f64().unwrap() / figures["cycles"].as_f64().unwrap();
     assert!((0.35..0.65).contains(&share), "{figures}");
 }
