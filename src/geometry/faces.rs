@@ -46,11 +46,12 @@ pub fn vertex(vertices: &Vertices, index: u8) -> &Projected {
     &vertices[usize::from(index) % Meshlet::MAX_VERTICES]
 }
 
-/// Whether `a, b, c, d` is convex, from the areas of `a, b, c`, which is positive, `a, c, d` and `a, b, d`.
+/// Whether `a, b, c, d` may be one face, from the areas of `a, b, c`, which is positive, `a, c, d` and `a, b, d`.
+///
+/// It must be convex, and its second triangle at most four times the first, whose planes it gets.
 #[inline(always)]
-pub const fn is_convex(first: i32, second: i32, half: i32) -> bool {
-    // The other diagonal must cut it in two as well.
-    (second - 1) | (half - 1) | (first - half).wrapping_add(second - 1) >= 0
+pub const fn can_join(first: i32, second: i32, half: i32) -> bool {
+    (second - 1) | (half - 1) | (first - half).wrapping_add(second - 1) | (first - (second >> 2) - 1) >= 0
 }
 
 /// Hands out the places for candidates.
@@ -74,7 +75,7 @@ fn facing_pairs<'c>(pairs: &[[Triangle; 2]], vertices: &Vertices, places: &mut P
         let triangle = || (core::ptr::from_ref(pair).addr() - pairs.as_ptr().addr()) / size_of::<Triangle>();
         if first_area > 0 {
             keep_apart();
-            if is_convex(first_area, second_area, area_between(to(b), to(d))) {
+            if can_join(first_area, second_area, area_between(to(b), to(d))) {
                 push(&mut left, corners, triangle());
                 continue;
             }

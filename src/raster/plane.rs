@@ -38,8 +38,8 @@ pub struct Weights {
     pub corners: [ShortPosition; 4],
     /// In 16.16, from the [`origin`](Self::origin). For a large triangle the gradients are not yet divided by the area.
     shares: [Plane; 2],
-    /// From the first corner.
-    to_fourth: [i32; 2],
+    /// The shares at the fourth corner, in 21.11. They are at most 5 in size, so a value there never wraps.
+    fourth: [i32; 2],
     /// Zero for a small triangle; else `2^(16 + bits) / area`, from 2^15 to 2^16.
     inverse: u32,
     bits: u32,
@@ -68,7 +68,6 @@ impl Weights {
     #[inline(never)]
     pub fn set(&mut self, a: ShortPosition, b: ShortPosition, c: ShortPosition) {
         [self.corners[0], self.corners[1], self.corners[2]] = [a, b, c];
-        self.to_fourth = a.to(self.corners[3]);
         let is_within = |reach: u32| {
             let offset = |to: ShortPosition| to.0.wrapping_sub(a.0).wrapping_add(reach * 0x1_0001);
             (offset(b) | offset(c)) & !((2 * reach - 1) * 0x1_0001) == 0
@@ -91,6 +90,10 @@ impl Weights {
             *share = Plane { start: (across * x + down * y) >> 4, across, down };
         }
         self.inverse = 0;
+        if self.is_quad() {
+            let [x, y] = a.to(self.corners[3]);
+            self.fourth = self.shares.map(|share| sum_of_products(share.across, x, share.down, y) >> 9);
+        }
     }
 
     /// From the first corner, in sixteenths.
@@ -102,13 +105,21 @@ impl Weights {
 
     #[inline(never)]
     fn set_large(&mut self) {
-        let [a, b, c, _] = self.corners;
-        let (first, second) = (a.to(b), a.to(c));
+        let [a, b, c, d] = self.corners;
+        let (first, second, [x, y]) = (a.to(b), a.to(c), a.to(d));
         let area = (area_between(first, second) as u32).max(2);
         let zeros = area.leading_zeros();
         (self.inverse, self.bits) = (i32::MAX as u32 / ((area << zeros) >> 16 | 1 << 15), 31 - zeros);
         self.shares[0] = Plane { start: 0, across: -second[1], down: second[0] };
         self.shares[1] = Plane { start: 0, across: first[1], down: -first[0] };
+        self.fourth = self.shares.map(|share| self.over_area(share.at(x, y)) >> 5);
+    }
+
+    /// In 16.16, for a large triangle.
+    #[inline(always)]
+    fn over_area(&self, sum: i32) -> i32 {
+        let (whole, fraction) = (sum >> (self.bits & 31), (sum as u32).wrapping_shl(self.bits.wrapping_neg()) >> 16);
+        whole.wrapping_mul(self.inverse as i32).wrapping_add(((fraction * self.inverse) >> 16) as i32)
     }
 
     /// The plane through a 16-bit value at each corner, in 16.16.
@@ -132,20 +143,14 @@ impl Weights {
 
     #[inline(never)]
     fn divide(&self, plane: &mut Plane) {
-        let over_area = |sum: i32| {
-            let (whole, fraction) =
-                (sum >> (self.bits & 31), (sum as u32).wrapping_shl(self.bits.wrapping_neg()) >> 16);
-            whole.wrapping_mul(self.inverse as i32).wrapping_add(((fraction * self.inverse) >> 16) as i32)
-        };
-        let ([x, y], across, down) = (self.origin_offset(), over_area(plane.across), over_area(plane.down));
+        let ([x, y], across, down) = (self.origin_offset(), self.over_area(plane.across), self.over_area(plane.down));
         *plane = Plane { start: Plane { across, down, ..*plane }.at(x, y), across: across << 4, down: down << 4 };
     }
 
-    /// Whether a plane from `first` gives the fourth corner its value, within `slack` and half a pixel's change.
+    /// Whether the plane of the first three values gives the fourth, within `slack` and half a pixel's change.
     #[inline(always)]
-    pub fn fits(&self, plane: &Plane, first: i32, fourth: i32, slack: u32) -> bool {
-        let (across, down) = (plane.across >> 4, plane.down >> 4);
-        let predicted = first + (sum_of_products(across, self.to_fourth[0], down, self.to_fourth[1]) >> 16);
+    pub fn fits(&self, plane: &Plane, [first, second, third, fourth]: [i32; 4], slack: u32) -> bool {
+        let predicted = first + (sum_of_products(self.fourth[0], second - first, self.fourth[1], third - first) >> 11);
         let size = |signed: i32| (signed ^ (signed >> 31)) as u32;
         let error = size(predicted - fourth);
         // Near the ends of the range there is too little to spare before a value wraps.
@@ -154,7 +159,7 @@ impl Weights {
             return slack == 0 || is_in_range();
         }
         keep_apart();
-        error <= 2 + slack + ((size(across) + size(down)) >> 13) && is_in_range()
+        error <= 2 + slack + ((size(plane.across) + size(plane.down)) >> 17) && is_in_range()
     }
 }
 

@@ -71,9 +71,9 @@ impl<'a> Setup<'a> {
     /// The plane through the first three values. Unless it gives the fourth corner its value too, within `slack` and
     /// half a pixel's change, that corner is dropped.
     #[inline(always)]
-    pub fn fitted_plane(&mut self, [first, second, third, fourth]: [i32; 4], slack: u32) -> Plane {
+    pub fn fitted_plane(&mut self, values @ [first, second, third, _]: [i32; 4], slack: u32) -> Plane {
         let plane = self.weights.plane([first, second, third]);
-        if self.weights.is_quad() && !self.weights.fits(&plane, first, fourth, slack) {
+        if self.weights.is_quad() && !self.weights.fits(&plane, values, slack) {
             self.drop_fourth();
         }
         plane

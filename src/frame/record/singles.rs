@@ -7,7 +7,7 @@ use crate::frame::batch::value;
 use crate::geometry::Space;
 use crate::geometry::clip::{self, Polygon};
 use crate::geometry::corners::Corner;
-use crate::geometry::faces::{Candidate, Face, is_convex, vertex};
+use crate::geometry::faces::{Candidate, Face, can_join, vertex};
 use crate::mesh::Triangle;
 use crate::raster::perspective::Varying;
 use crate::raster::{Place, area, range, samples_within};
@@ -100,7 +100,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
             if let (None, [d, ..]) = (self.sorting, others) {
                 let (second, half) = (area(&[place(a), place(c), place(d)]), area(&[place(a), place(b), place(d)]));
                 let [nearest, farthest] = range([a, b, c, d].map(|corner| corner.values[3]));
-                if is_convex(first, second, half) && farthest / MOST_DEPTH_RATIO < nearest {
+                if can_join(first, second, half) && farthest / MOST_DEPTH_RATIO < nearest {
                     // The planes go through the first three corners, and are best from the larger triangle.
                     (corners, rest) = (if first < second { [c, d, a, b] } else { [a, b, c, d] }, &rest[1..]);
                 }

@@ -95,8 +95,10 @@ impl<'b, W: Copy> Brush<'b, W> {
             }
             walk = whole;
         }
-        let (mut depth, steps) =
-            ((i32::from(from.depth) << 14) + step * (walk.along * 16 - start), turned([1, self.width]));
+        let (mut depth, steps) = (
+            (i32::from(from.depth) << 14).wrapping_add(step.wrapping_mul(walk.along * 16 - start)),
+            turned([1, self.width]),
+        );
         let pixels = &mut *self.pixels;
         let Some(depths) = self.depths.get_mut(..pixels.len()) else {
             return walk.each(steps, |index, fraction| _ = pixels.get_mut(index).map(|pixel| paint(pixel, fraction)));
