@@ -33,6 +33,8 @@ pub struct Placed<'l> {
     pub(super) reach: [u16; 3],
     radius: i32,
     side_offsets: [i32; 4],
+    /// How far 65,536 steps along each axis of the grid go towards each side plane, or away from it.
+    side_reaches: [[i32; 3]; 4],
     seen: Seen,
     /// The rows at length 1 in 2.14, if angles are kept.
     pub rotation: [[i32; 3]; 3],
@@ -66,6 +68,7 @@ impl<'l> Placed<'l> {
             reach,
             radius: 0,
             side_offsets: [0; 4],
+            side_reaches: [[0; 3]; 4],
             seen: Seen::Part,
             rotation: [[0; 3]; 3],
             eye: [0; 3],
@@ -105,7 +108,12 @@ impl<'l> Placed<'l> {
                 *offset = side.offset.shifted(-2 - self.unit_log2).round().clamp(-1 << 30, 1 << 30);
             }
         }
-        self.seen = self.sees(self.origin, self.radius);
+        for (index, (reaches, side)) in self.side_reaches.iter_mut().zip(&self.lens.sides).enumerate() {
+            for (reach, (&across, &z)) in reaches.iter_mut().zip(self.rows[index / 2].iter().zip(&self.rows[2])) {
+                *reach = (mul_short(across, side.normal[0]) + mul_short(z, side.normal[1])).abs() + 2;
+            }
+        }
+        self.seen = self.sees(self.origin, self.radius, &self.reach.map(|reach| reach.saturating_add(2)));
         if self.seen == Seen::None {
             return Ok(false);
         }
@@ -146,28 +154,37 @@ impl<'l> Placed<'l> {
         self.rows[axis].iter().zip(self.reach).map(|(entry, reach)| mul_fraction(entry.abs(), reach.into()) + 2).sum()
     }
 
+    /// For what is both within a sphere and within a box of the grid, about one centre.
     #[inline(never)]
-    fn sees(&self, [x, y, z]: [i32; 3], radius: i32) -> Seen {
-        // The side planes' normals are good to 2^-11, so the margin grows with distance.
-        let margin = (radius >> 2) + (((x.abs() | y.abs()) + z.abs()) >> 12) + 2;
-        let mut farthest_out = (saturate(self.near - i64::from(z)).max(saturate(i64::from(z) - self.far))) >> 2;
-        for (index, side) in self.lens.sides.iter().enumerate() {
+    fn sees(&self, [x, y, z]: [i32; 3], radius: i32, half_size: &[u16; 3]) -> Seen {
+        // The side planes' normals are good to 2^-11, so the error grows with distance.
+        let error = (((x.abs() | y.abs()) + z.abs()) >> 12) + 2;
+        let (margin, mut seen) = ((radius >> 2) + error, Seen::Whole);
+        match saturate(self.near - i64::from(z)).max(saturate(i64::from(z) - self.far)) >> 2 {
+            out if out > margin => return Seen::None,
+            out if out >= -margin => seen = Seen::Part,
+            _ => {}
+        }
+        for (index, (side, reaches)) in self.lens.sides.iter().zip(&self.side_reaches).enumerate() {
             let across = if index < 2 { x } else { y };
             let out = mul_short(across, side.normal[0]) + mul_short(z, side.normal[1]) - self.side_offsets[index];
-            farthest_out = farthest_out.max(out);
+            if out < -margin {
+                continue;
+            }
+            let reach = |axis: usize| mul_fraction(reaches[axis], half_size[axis].into());
+            if out > margin || out > reach(0) + reach(1) + reach(2) + (radius >> 11) + error + 8 {
+                return Seen::None;
+            }
+            seen = Seen::Part;
         }
-        match farthest_out {
-            out if out > margin => Seen::None,
-            out if out < -margin => Seen::Whole,
-            _ => Seen::Part,
-        }
+        seen
     }
 
     /// Whether any of a meshlet may be in view.
     #[inline(always)]
     pub fn may_show(&self, meshlet: &Meshlet<'_>) -> bool {
         let radius = || mul_fraction(self.stretch, meshlet.radius.into()) + 16;
-        self.seen == Seen::Whole || self.sees(self.to_view(&meshlet.center), radius()) != Seen::None
+        self.seen == Seen::Whole || self.sees(self.to_view(&meshlet.center), radius(), &meshlet.half_size) != Seen::None
     }
 
     /// The least and greatest z that a meshlet can have.
