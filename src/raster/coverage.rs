@@ -172,9 +172,11 @@ impl<'a> Coverage<'a> {
             }
             to = self.spans.len() as i32;
         }
-        let spans = &mut self.spans[..to as usize];
-        for row in from as usize..spans.len() {
-            (spans[row][side & 1], index) = ((index as u32 >> FRACTION_BITS) as u16, index.wrapping_add(step));
+        if from as usize >= to as usize {
+            return;
+        }
+        for span in &mut self.spans[..to as usize][from as usize..] {
+            (span[side & 1], index) = ((index as u32 >> FRACTION_BITS) as u16, index.wrapping_add(step));
         }
     }
 
