@@ -84,6 +84,7 @@ impl Advisor {
             return None;
         }
         *self = Self { patience: (self.patience * 2).min(MOST_PATIENCE), ..Self::NEW };
-        (wish + memory / 32 < now).then_some(wish)
+        // Less would not make the bands a tenth taller.
+        (wish + budget.band_words / 4 < now).then_some(wish)
     }
 }
