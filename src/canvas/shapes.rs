@@ -8,8 +8,7 @@ use super::{Canvas, Subpixel};
 use crate::color::PixelFormat;
 use crate::raster::line::{Brush, Pen};
 use crate::raster::plane::Plane;
-use crate::raster::span::Solid;
-use crate::raster::{Bounds, MAX_SIDE, Place, Position, ShortPosition, fill};
+use crate::raster::{Bounds, MAX_SIDE, Place, Position, ShortPosition, Solid, fill};
 
 impl<F: PixelFormat> Canvas<'_, F> {
     /// Sets one pixel.

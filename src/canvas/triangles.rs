@@ -5,8 +5,7 @@ use super::{Canvas, Subpixel};
 use crate::color::PixelFormat;
 use crate::math::Scaled;
 use crate::raster::plane::{ExactPlanes, Plane};
-use crate::raster::span::Solid;
-use crate::raster::{Bounds, Coverage, DEPTH_MARGIN, Position, ShortPosition, area, samples_within, wide_area};
+use crate::raster::{Bounds, Coverage, DEPTH_MARGIN, Position, ShortPosition, Solid, area, samples_within, wide_area};
 
 /// A triangle that may have samples on a canvas.
 struct Outline {

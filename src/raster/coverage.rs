@@ -6,6 +6,7 @@
 use core::ops::Range;
 
 use super::inverse::INVERSES;
+use super::long_edge::LongEdge;
 use super::position::unpack;
 use super::{Bounds, ShortPosition, keep_apart, range};
 
@@ -16,8 +17,8 @@ pub const STRIP_ROWS: usize = 64;
 const INDEX_BITS: u32 = 14;
 const FRACTION_BITS: u32 = 32 - INDEX_BITS;
 
-/// An edge with less rise than this, and less than [`WIDEST`] pixels of run, gets its slope from [`INVERSES`]. That leaves
-/// it under 3 of its last bit short.
+/// An edge with less rise than this, and less than [`WIDEST`] pixels of run, gets its slope from [`INVERSES`].
+/// That leaves it under 3 of its last bit short.
 const TABLED: u8 = u8::MAX;
 const WIDEST: i32 = 510;
 /// With less rise than this, and less than 2,048 of run, a slope that is under 1 short is enough.
@@ -197,17 +198,12 @@ impl<'a> Coverage<'a> {
         }
         let rows = self.rows_among(upper >> 20, lower >> 20);
         let (descent, stride) = (rows.start as i32 * 16 + 15 - (upper >> 16), self.stride);
-        let (row_start, Some(spans)) = (rows.start as i32 * stride, self.spans.get_mut(rows)) else { return };
+        let (steps, Some(spans)) = ([rows.start as i32 * stride, stride], self.spans.get_mut(rows)) else { return };
         if x.max(x + run) <= 0 || x.min(x + run) >= stride * 16 {
-            let whole = row_start + if x > 0 { stride } else { 0 };
-            return LongEdge { whole, step: stride, deficit: -1, step_remainder: 0, divisor: 0 }.write(spans, side);
+            return LongEdge::upright(if x > 0 { stride } else { 0 }).write(spans, side, steps);
         }
-        let mut edge = LongEdge::new(x, run, rise, descent);
-        if is_inside {
-            (edge.whole, edge.step) = (edge.whole + row_start, edge.step + stride);
-            return edge.write(spans, side);
-        }
-        edge.write_cut(spans, side, [row_start, stride]);
+        let edge = LongEdge::new(x, run, rise, descent);
+        if is_inside { edge.write(spans, side, steps) } else { edge.write_cut(spans, side, steps) }
     }
 
     /// Keeps the spans of some rows to what a round panel shows.
@@ -223,59 +219,6 @@ impl<'a> Coverage<'a> {
     }
 }
 
-/// An edge of any size in the guard band, stepped by quotient and remainder.
-#[derive(Clone, Copy)]
-struct LongEdge {
-    whole: i32,
-    step: i32,
-    /// The remainder less the divisor.
-    deficit: i32,
-    step_remainder: i32,
-    divisor: i32,
-}
-
-impl LongEdge {
-    /// The columns from `descent` sixteenths below an end at `x`.
-    #[inline(always)]
-    fn new(x: i32, run: i32, rise: i32, descent: i32) -> Self {
-        let divisor = ((rise - 1) & 0x7fff) * 16 + 16;
-        let divided = |dividend: i32| {
-            let quotient = ((dividend ^ (dividend >> 31)) as u32 / divisor as u32) as i32 ^ (dividend >> 31);
-            (quotient, dividend - quotient * divisor)
-        };
-        // The run and the descent are below 2^15.
-        let ((offset, remainder), (step, step_remainder)) =
-            (divided(run * descent + (x & 15) * rise - 1), divided(run * 16));
-        Self { whole: (x >> 4) + offset + 1, step, deficit: remainder - divisor, step_remainder, divisor }
-    }
-
-    #[inline(always)]
-    fn next(&mut self) -> i32 {
-        let whole = self.whole;
-        (self.whole, self.deficit) = (whole.wrapping_add(self.step), self.deficit + self.step_remainder);
-        if self.deficit >= 0 {
-            keep_apart();
-            (self.whole, self.deficit) = (self.whole.wrapping_add(1), self.deficit - self.divisor);
-        }
-        whole
-    }
-
-    /// These are functions of their own, so that their loops have every register.
-    #[inline(never)]
-    fn write(&self, spans: &mut [Span], side: usize) {
-        let mut edge = *self;
-        spans.iter_mut().for_each(|span| span[side & 1] = edge.next() as u16);
-    }
-
-    #[inline(never)]
-    fn write_cut(&self, spans: &mut [Span], side: usize, [mut row_start, stride]: [i32; 2]) {
-        let mut edge = *self;
-        for span in spans {
-            (span[side & 1], row_start) = ((row_start + edge.next().max(0).min(stride)) as u16, row_start + stride);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -286,7 +229,7 @@ mod tests {
             let bounds =
                 Coverage::new(&Bounds { left: 0, top: 0, right, bottom: 100 }, &mut [[0; 2]; STRIP_ROWS]).bounds;
             assert!(
-                bounds.height() >= 2 && bounds.height() % 2 == 0 && bounds.pixel_count() < 1 << INDEX_BITS,
+                bounds.height() >= 2 && bounds.height().is_multiple_of(2) && bounds.pixel_count() < 1 << INDEX_BITS,
                 "{right}"
             );
         }

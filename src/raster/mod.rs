@@ -1,28 +1,32 @@
 //! From screen coordinates to pixels.
 //!
 //! Coordinates here are sixteenths of a pixel, with pixel centres on multiples of 16. [`coverage`] finds the spans of
-//! a face, [`plane`] what varies across it, and [`span`] colours them through a [`Painter`].
+//! a face, [`plane`] what varies across it, and [`rows`] colours them through a [`Painter`].
 
 mod bounds;
 mod coverage;
 mod fill;
 mod inverse;
 pub mod line;
+mod long_edge;
+mod painter;
 pub mod perspective;
 pub mod plane;
 mod position;
+mod rows;
 pub mod runs;
 mod setup;
 pub mod span;
 mod unroll;
+mod weights;
 mod wide;
 
 pub use bounds::Bounds;
 pub use coverage::{Coverage, STRIP_ROWS, Span};
 pub use fill::{fill, fill_span};
+pub use painter::{Painter, Solid};
 pub use position::{Position, ShortPosition, area, area_between, ceil_pixel, ordered, range, wide_area};
 pub use setup::{Bias, Place, Setup};
-pub use span::Painter;
 
 /// The longest side of a screen. With it, every position in the guard band is a [`ShortPosition`].
 pub const MAX_SIDE: u32 = 2000;

@@ -4,7 +4,8 @@ use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::plane::{Plane, Weights};
+use super::plane::Plane;
+use super::weights::Weights;
 use super::{Coverage, DEPTH_MARGIN, ShortPosition, Span, range};
 
 /// A recorded vertex, as far as every effect has it.

@@ -14,8 +14,7 @@ use crate::geometry::faces::Candidate;
 use crate::geometry::sieve::Straightness;
 use crate::math::integer::dot;
 use crate::mesh::Normal;
-use crate::raster::span::Solid;
-use crate::raster::{Painter, Strip};
+use crate::raster::{Painter, Solid, Strip};
 
 /// One colour for each face.
 pub struct Faces<const LIT: bool, const BLENDED: bool>;

@@ -1,0 +1,73 @@
+//! The seam between coverage and colour.
+
+use bytemuck::Pod;
+
+use super::fill_span;
+use super::span::span;
+
+/// Colours pixels from `N` values that vary across a triangle. A value is 16 bits with 16 more after the point.
+///
+/// A painter may pack several values into one lane; the arithmetic of the lanes that it never reads is compiled out.
+pub trait Painter<W, const N: usize>: Copy {
+    /// Whether [`paint`](Self::paint) always hides what is behind, so that depth can be settled first.
+    const OPAQUE: bool = true;
+    /// Whether [`paint`](Self::paint) is so few instructions that unrolling it pays.
+    const IS_BRIEF: bool = false;
+    /// How many of the first lanes are in use once they are [packed](Self::pack).
+    const LANES: usize = N;
+    /// Whether [`paint_all`](Self::paint_all) is a call to a function of its own.
+    const PAINTS_APART: bool = false;
+
+    /// How far off each value may be without showing, on top of half a pixel's change.
+    const SLACK: [u32; N] = [0; N];
+
+    /// Packs values or gradients. It must be linear, since it is done once for a whole triangle.
+    #[inline(always)]
+    fn pack(&self, values: [i32; N]) -> [i32; N] {
+        values
+    }
+
+    /// The lanes and their step for a run. A packed lane can be offset only here, since packing is linear.
+    #[inline(always)]
+    fn seed(&self, lanes: [i32; N], step: [i32; N]) -> ([i32; N], [i32; N]) {
+        (lanes, step)
+    }
+
+    /// Whether it wants to be told how the values change per pixel.
+    #[inline(always)]
+    fn minifies(&self) -> bool {
+        false
+    }
+
+    /// Takes the change per pixel to the right and downwards, to choose a mipmap.
+    #[inline(always)]
+    fn minify(&mut self, _across: &[i32; N], _down: &[i32; N]) {}
+
+    /// Colours a pixel, and says whether that hides what is behind.
+    fn paint(&self, lanes: &[i32; N], pixel: &mut W) -> bool;
+
+    /// Colours a run that is not depth-tested.
+    #[inline(always)]
+    fn paint_all(&self, pixels: &mut [W], lanes: [i32; N], step: [i32; N]) {
+        span::<W, Self, N, false>(self, pixels, &mut [], [0; 2], lanes, step);
+    }
+}
+
+/// One colour.
+#[derive(Clone, Copy)]
+pub struct Solid<W>(pub W);
+
+impl<W: Pod + Into<u32>> Painter<W, 0> for Solid<W> {
+    const IS_BRIEF: bool = true;
+
+    #[inline(always)]
+    fn paint(&self, _: &[i32; 0], pixel: &mut W) -> bool {
+        *pixel = self.0;
+        true
+    }
+
+    #[inline(always)]
+    fn paint_all(&self, pixels: &mut [W], _: [i32; 0], _: [i32; 0]) {
+        fill_span(pixels, self.0);
+    }
+}
