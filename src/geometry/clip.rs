@@ -5,7 +5,7 @@ use core::array::from_fn;
 use super::{FAR_DEPTH, GUARD_BAND, NEAR_DEPTH, Projected};
 use crate::math::Scaled;
 use crate::math::integer::{UNIT, mul_high};
-use crate::raster::{Position, ShortPosition};
+use crate::raster::{Position, ShortPosition, area};
 
 /// x, y, z and w, each below 2^30 in size.
 pub type Homogeneous = [i32; 4];
@@ -39,12 +39,33 @@ impl Corner {
     fn position(&self) -> Homogeneous {
         from_fn(|i| self.values[i])
     }
+
+    pub fn place(&self) -> Position {
+        self.projected.position.position()
+    }
+
+    fn is_uncut(&self) -> bool {
+        (self.values[4] | self.values[5]) % WHOLE == 0
+    }
 }
 
 /// Six planes cut at most six more corners. Rounding could cut more, but only of a sliver of no area.
 const MOST_CORNERS: usize = 4 + 6;
 
 pub type Polygon = heapless::Vec<Corner, MOST_CORNERS>;
+
+/// The corners, from the one whose fan of triangles stays inside the outline.
+///
+/// Rounding a cut corner can dent the outline, and a fan from elsewhere would then reach over a neighbouring face.
+/// Of two dents, the uncut corner is the one on the edge that the neighbour shares.
+pub fn fan(polygon: &[Corner]) -> heapless::Vec<&Corner, MOST_CORNERS> {
+    let corner = |index: usize| &polygon[index.checked_sub(polygon.len()).unwrap_or(index)];
+    let is_dent =
+        |&index: &usize| area(&[index + polygon.len() - 1, index, index + 1].map(|at| corner(at).place())) < 0;
+    let dents = (0..if polygon.len() > 3 { polygon.len() } else { 0 }).filter(is_dent);
+    let apex = dents.max_by_key(|&index| corner(index).is_uncut()).unwrap_or(0);
+    (apex..apex + polygon.len()).map(corner).collect()
+}
 
 /// The space that is drawn, and how it maps to the screen.
 pub struct Volume {

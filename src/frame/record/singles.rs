@@ -87,17 +87,18 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
             })
     }
 
-    /// Records a convex polygon as a fan of triangles, and of quadrilaterals where they serve.
+    /// Records a polygon as a fan of triangles, and of quadrilaterals where they serve.
     fn pieces(&mut self, triangle: usize, polygon: &[clip::Corner], shaded: &Shaded) {
-        let Some((a, mut rest)) = polygon.split_first() else { return };
-        let place = |corner: &clip::Corner| corner.projected.position.position();
-        while let [b, c, others @ ..] = rest {
+        let fan = clip::fan(polygon);
+        let Some((&a, mut rest)) = fan.split_first() else { return };
+        let place = clip::Corner::place;
+        while let &[b, c, ref others @ ..] = rest {
             let (first, mut corners) = (area(&[place(a), place(b), place(c)]), [a, b, c, a]);
             rest = &rest[1..];
             if first <= 0 {
                 continue;
             }
-            if let (None, [d, ..]) = (self.sorting, others) {
+            if let (None, &[d, ..]) = (self.sorting, others) {
                 let (second, half) = (area(&[place(a), place(c), place(d)]), area(&[place(a), place(b), place(d)]));
                 let [nearest, farthest] = range([a, b, c, d].map(|corner| corner.values[3]));
                 if can_join(first, second, half) && farthest / MOST_DEPTH_RATIO < nearest {
@@ -111,7 +112,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
 
     #[inline(never)]
     fn single(&mut self, triangle: usize, piece: usize, corners: [&clip::Corner; 4], shaded: &Shaded) -> Option<()> {
-        let outline = corners.map(|corner| corner.projected.position.position());
+        let outline = corners.map(clip::Corner::place);
         let (samples, depths @ [a, b, c, _]) =
             (samples_within(&outline)?, corners.map(|corner| corner.projected.depth));
         let seen = samples.overlap(&self.scene.window)?;
