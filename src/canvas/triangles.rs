@@ -5,7 +5,9 @@ use super::{Canvas, Subpixel};
 use crate::color::PixelFormat;
 use crate::math::Scaled;
 use crate::raster::plane::{ExactPlanes, Plane};
-use crate::raster::{Bounds, Coverage, DEPTH_MARGIN, Position, ShortPosition, Solid, area, samples_within, wide_area};
+use crate::raster::{
+    Bounds, Coverage, DEPTH_MARGIN, Position, ShortPosition, Solid, area, range, samples_within, wide_area,
+};
 
 /// A triangle that may have samples on a canvas.
 struct Outline {
@@ -74,7 +76,7 @@ impl<F: PixelFormat> Canvas<'_, F> {
                 setup.weights.set(a, b, c);
                 setup.depth = setup.weights.plane(depths);
             } else {
-                let (plane, origin) = exact_depths(&outline.corners, depths);
+                let (plane, origin) = exact_depths(&outline.corners, drawn_in(depths));
                 (setup.depth, setup.weights.corners[0]) = (plane, ShortPosition::new(origin.map(|pixel| pixel * 16)));
             }
             setup.depth.start = setup.depth.start.wrapping_add(1 << 15);
@@ -83,6 +85,13 @@ impl<F: PixelFormat> Canvas<'_, F> {
             strip.paint_rows(Solid(F::store(color)), &[]);
         });
     }
+}
+
+/// Keeps depths from the ends of their range, past which a long sliver's rounding errors would wrap.
+fn drawn_in(depths @ [a, b, c]: [i32; 3]) -> [i32; 3] {
+    let [least, most] = range([a, b, c, a]);
+    let margin = (most - least) >> 10;
+    depths.map(|depth| depth.clamp(margin, 65_535 - margin))
 }
 
 /// The plane of depths and its origin, for any triangle.

@@ -96,6 +96,20 @@ fn a_triangle_covers_what_the_edge_functions_say_at_the_depth_of_its_plane() {
 }
 
 #[test]
+fn a_long_sliver_keeps_its_pixels_at_the_ends_of_the_depth_range() {
+    let area = Rectangle::new(Point::zero(), Size::new(100, 20));
+    for corners in [
+        [([10_750_033, -105_862_159], 19_589), ([152, 152], 1), ([160, 172], 64_722)],
+        [([19_182, 5505], 40_049), ([1304, 168], 65_535), ([1320, 168], 29_795)],
+    ] {
+        let deep = corners.map(|(place, depth)| (subpixel(place), depth));
+        let drawn = drawn(&area, |canvas| canvas.triangle_with_depth(deep, Rgb565::RED));
+        let (place, right) = corners[1];
+        assert!(drawn.iter().any(|&(pixel, depth)| center(pixel) == place && depth.abs_diff(right) < 99), "{drawn:?}");
+    }
+}
+
+#[test]
 fn a_line_has_the_nearest_pixel_at_each_centre_along_it_in_either_direction_and_any_band() {
     each_seed(4000, |dice| {
         let area = Rectangle::new(band(dice).top_left, Size::new(48, 40));
@@ -178,13 +192,15 @@ fn a_closed_mesh_round_the_camera_covers_each_pixel_once_however_it_is_clipped()
 
 #[test]
 fn the_near_and_far_planes_cut_a_sheet_without_cracks_or_double_pixels() {
-    each_seed(400, |dice| {
+    // Enough to meet outlines that rounding has dented, as about one seed in 1,500 does.
+    each_seed(5000, |dice| {
         let sheet = Object::new(Model::sheet(dice.pick(&[1, 3, 10])), COUNTING).scaled(3.0, 3.0, 3.0);
         let sheet = sheet.turned(dice.number(-60.0..-20.0), dice.number(-20.0..20.0), dice.number(0.0..360.0));
         let lens = dice.pick(&[Lens::Degrees(50.0), Lens::Height(3.0)]);
         let shot = Shot { lens, depth: dice.number(2.0..2.9)..dice.number(3.2..4.5), ..Shot::of([sheet]) };
         let counts = counts(shot, &Setup::new(96, 72), dice);
-        assert_eq!(counts.iter().max(), Some(&1));
+        assert_eq!(counts.iter().position(|&count| count > 1), None);
+        assert!(counts.contains(&1));
         // What is left is convex, and the cuts run across the screen, so a crack is a gap in a column.
         for column in 0..96 {
             let counts: Vec<u8> = counts.iter().copied().skip(column).step_by(96).collect();
