@@ -51,7 +51,7 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
         (LEAST_WORDS + screen.row_words::<F>()) * 4
     }
 
-    /// A frame that records into `memory`. One pass takes about 18 bytes for each triangle that shows.
+    /// A frame that records into `memory`. One pass takes 16 to 20 bytes for each triangle that shows.
     ///
     /// # Errors
     /// If the screen is too large, or `memory` is below [`least_memory`](Self::least_memory).

@@ -111,8 +111,8 @@ impl Attributes {
         vertices.sort_unstable();
         vertices.dedup();
         let local = |at: u32| vertices.partition_point(|vertex| *vertex < all[at as usize]) as u8;
-        let ordered =
-            paired(&members.iter().map(|(source, corners)| Member::new(source, *corners)).collect::<Vec<_>>());
+        let member = |(source, corners): &(&Source, [u32; 3])| Member::new(source, *corners, self.colors);
+        let ordered = paired(&members.iter().map(member).collect::<Vec<_>>());
         let triangle = |member: &Member| Triangle { corners: member.corners.map(local), edges: member.edges };
         let sources = || members.iter().map(|(source, _)| source);
         let face_colors = || ordered.iter().map(|member| member.color);
@@ -126,7 +126,7 @@ impl Attributes {
             uvs,
             uv_fraction_bits,
             colors: when(self.colors, vertices.iter().map(|vertex| vertex.color)),
-            face_colors: when(!self.colors && face_colors().any(|color| color != [255; 3]), face_colors()),
+            face_colors: when(face_colors().any(|color| color != [255; 3]), face_colors()),
             material,
             cone: cone(&sources().map(|source| facing(source.positions)).collect::<Vec<_>>()),
         })

@@ -21,14 +21,15 @@ pub(super) struct Member {
 }
 
 impl Member {
-    pub(super) fn new(source: &Source, corners: [u32; 3]) -> Self {
+    /// With `has_vertex_colors` it has no colour of its own.
+    pub(super) fn new(source: &Source, corners: [u32; 3], has_vertex_colors: bool) -> Self {
         let positions = source.positions.map(|position| DVec3::from(position.map(f64::from)));
         Self {
             corners,
             positions,
             edges: source.edges,
             normal: source.normal.normalize_or_zero(),
-            color: source.face.corners[0].color,
+            color: if has_vertex_colors { [255; 3] } else { source.face.corners[0].color },
         }
     }
 

@@ -56,6 +56,16 @@ fn every_cone_holds_its_triangles_and_most_meshlets_have_one() {
 }
 
 #[test]
+fn the_halves_of_a_square_are_paired_whatever_the_colours_of_their_corners() {
+    let square = "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 1 1 0 0 0 1\nv 0 1 0 1 1 0\nf 2 3 1\nf 4 1 3\n";
+    let (folder, mut triangles) = (Folder::new(), Vec::new());
+    each_meshlet(&pack(Import::new(folder.write("a.obj", square))), u32::MAX, |meshlet| {
+        triangles.extend(meshlet.triangles.iter().map(|triangle| triangle.corners));
+    });
+    assert!(matches!(triangles[..], [[a, _, c], [first, second, _]] if [a, c] == [first, second]), "{triangles:?}");
+}
+
+#[test]
 fn a_cube_has_twelve_creases_and_eighteen_edges() {
     let (folder, mut counts) = (Folder::new(), (0, 0));
     each_meshlet(&pack(Import::new(folder.write("a.obj", CUBE))), u32::MAX, |meshlet| {
