@@ -9,7 +9,7 @@ pub const MARK: [u8; 16] = *b"benchmark choice";
 pub const FRAMES: [u32; 3] = [0, 3, 7];
 
 /// The code that runs from RAM would not fit for all the features, formats or demos at once, so each has this many builds.
-pub const FEATURE_PARTS: usize = 5;
+pub const FEATURE_PARTS: usize = 6;
 pub const FORMAT_PARTS: usize = 3;
 pub const DEMO_PARTS: usize = 3;
 

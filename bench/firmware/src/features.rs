@@ -122,8 +122,9 @@ pub const FEATURES: [&[Feature]; FEATURE_PARTS] = [
         Feature { setup: Setup::Antialiased, ..plain("teapot, antialiased", lit_teapot) },
         Feature { setup: Setup::PaintersOrder, ..plain("teapot, painter's order", lit_teapot) },
         plain("teapot, under text and shapes", overlay),
-        plain("changing mesh, 32x24", |scene, frame| Demo::PLOT.draw(scene, &Input::new(frame * 20))),
     ],
+    // Alone, to leave room for its vertices on the stack.
+    &[plain("changing mesh, 32x24", |scene, frame| Demo::PLOT.draw(scene, &Input::new(frame * 20)))],
     &[
         of!("floor, flat", FLOOR, Material::flat(CLAY)),
         of!("floor, Gouraud under four lamps", FLOOR, Material::gouraud(WHITE), LAMPS),

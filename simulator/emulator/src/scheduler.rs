@@ -137,6 +137,9 @@ fn run<C: Cpu>(
             Some(Core1Order::Start(launch)) => {
                 cpus[1] = status[1].launch(1, launch, firmware);
                 status[1].time = bus.synced;
+                if launch.stack < status[0].stack.top {
+                    status[0].stack.floor = status[0].stack.floor.max(launch.stack);
+                }
             }
             None => {}
         }
