@@ -6,8 +6,8 @@ use embedded_graphics::pixelcolor::Rgb565;
 
 use super::blended::Blended;
 use super::lighting::Lit;
+use super::source::{Kind, Source};
 use super::surface::Haze;
-use super::textured::{Kind, Source};
 use super::{Effect, Surface, TEXELS};
 use crate::color::{PixelFormat, Rgb, channels};
 use crate::frame::Batch;

@@ -13,6 +13,7 @@ mod palette;
 mod per_pixel;
 mod plain;
 pub mod select;
+mod source;
 mod surface;
 mod textured;
 

@@ -1,6 +1,6 @@
 //! Large faces with a paletted texture under one light: the palette is lit instead of the pixels.
 
-use super::textured::{Address, Tile};
+use super::source::{Address, Tile};
 use crate::color::{Packed, PixelFormat};
 use crate::frame::RecordedFace;
 use crate::raster::span::{span, unrolled_span};

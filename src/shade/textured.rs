@@ -3,240 +3,16 @@
 use core::marker::PhantomData;
 
 use super::blended::Blended;
-use super::general::pair;
 use super::plain::{Sun, any_level};
+use super::source::{Kind, Source};
 use super::surface::stored_uv;
-use super::{Effect, Surface, TEXELS, palette, write_corners};
+use super::{Effect, Surface, TEXELS, write_corners};
 use crate::color::{Packed, PixelFormat, rgb};
-use crate::frame::{Batch, RecordedFace};
+use crate::frame::Batch;
 use crate::geometry::Vertices;
 use crate::geometry::corners::Corner;
 use crate::geometry::sieve::Straightness;
 use crate::raster::{Painter, Strip, keep_apart};
-use crate::texture::{Sampler, Texels, Texture};
-
-/// A way to read RGB565 texels from the first two lanes.
-pub trait Source<'t>: Copy {
-    /// `None` if the batch's texture is not of this kind.
-    fn of(batch: &Batch<'t>) -> Option<Self>;
-
-    #[inline(always)]
-    fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        uv
-    }
-
-    #[inline(always)]
-    fn minifies(&self) -> bool {
-        false
-    }
-
-    #[inline(always)]
-    fn minify(&mut self, _across: [i32; 2], _down: [i32; 2]) {}
-
-    fn texel(&self, lanes: [i32; 2]) -> Option<u16>;
-
-    /// Draws a face under one light of 0 to 63.
-    #[inline(always)]
-    fn fill<F: PixelFormat>(self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, light: u32) {
-        match light {
-            Packed::FULL_LIGHT => face.fill(strip, Unlit::<F, Self>(self, PhantomData)),
-            light => face.fill(strip, EvenlyLit::<F, Self> { source: self, light, format: PhantomData }),
-        }
-    }
-}
-
-/// Finds a texel of a [plain](Texture::is_plain) texture from one lane: v in the high half, u in the low.
-#[derive(Clone, Copy)]
-pub struct Address {
-    /// The whole texels of each coordinate.
-    mask: u32,
-    /// Copies u's whole texels to just below v's.
-    pub factor: u32,
-    pub down: u32,
-    uv_shift: u32,
-}
-
-impl Address {
-    #[inline(always)]
-    fn new(texture: &Texture<'_>, uv_fraction_bits: u32) -> Self {
-        let (columns, rows) = (u32::from(texture.width).max(2), u32::from(texture.height).max(2));
-        let (column_step, row_step) = (0x1_0000 / columns, 0x1_0000 / rows);
-        let mask = (0x1_0000 - row_step) << 16 | (0x1_0000 - column_step);
-        Self { mask, factor: 1 + row_step, down: 32 - (columns * rows).ilog2(), uv_shift: 16 - uv_fraction_bits }
-    }
-
-    #[inline(always)]
-    pub fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        pack_turns(uv, self.uv_shift)
-    }
-
-    #[inline(always)]
-    pub fn index(&self, lane: i32) -> usize {
-        ((lane as u32 & self.mask).wrapping_mul(self.factor) >> self.down) as usize
-    }
-}
-
-/// Both coordinates in one lane, as fractions of the texture.
-#[inline(always)]
-fn pack_turns([u, v]: [i32; 2], uv_shift: u32) -> [i32; 2] {
-    [pair(v << uv_shift, u << uv_shift), 0]
-}
-
-/// A plain RGB565 texture.
-#[derive(Clone, Copy)]
-pub struct Direct<'t>(Address, &'t [u16]);
-
-impl<'t> Source<'t> for Direct<'t> {
-    #[inline(always)]
-    fn of(batch: &Batch<'t>) -> Option<Self> {
-        let texture = batch.texture?;
-        let Texels::Rgb565(texels) = texture.texels else { return None };
-        Some(Self(Address::new(texture, batch.uv_fraction_bits()), texels))
-    }
-
-    #[inline(always)]
-    fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        self.0.pack(uv)
-    }
-
-    #[inline(always)]
-    fn texel(&self, [lane, _]: [i32; 2]) -> Option<u16> {
-        self.1.get(self.0.index(lane)).copied()
-    }
-}
-
-/// A plain paletted texture.
-#[derive(Clone, Copy)]
-pub struct Indexed<'t> {
-    address: Address,
-    indices: &'t [u8],
-    palette: &'t [u16],
-}
-
-impl<'t> Source<'t> for Indexed<'t> {
-    #[inline(always)]
-    fn of(batch: &Batch<'t>) -> Option<Self> {
-        let texture = batch.texture?;
-        let Texels::Paletted { indices, palette } = texture.texels else { return None };
-        Some(Self { address: Address::new(texture, batch.uv_fraction_bits()), indices, palette })
-    }
-
-    #[inline(always)]
-    fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        self.address.pack(uv)
-    }
-
-    #[inline(always)]
-    fn texel(&self, [lane, _]: [i32; 2]) -> Option<u16> {
-        self.palette.get(usize::from(*self.indices.get(self.address.index(lane))?)).copied()
-    }
-
-    /// A large face has more pixels than the palette has colours, so the palette is lit instead.
-    #[inline(always)]
-    fn fill<F: PixelFormat>(self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, light: u32) {
-        if face.has_perspective() {
-            palette::fill::<F>(strip, face, self.address, self.indices, self.palette, light);
-        } else {
-            face.fill_affine(strip, EvenlyLit::<F, Self> { source: self, light, format: PhantomData });
-        }
-    }
-}
-
-/// The texels of a square of known size, whose shifts are constants and whose index needs no check.
-#[derive(Clone, Copy)]
-pub struct Tile<'t, const SIDE: usize>(&'t [[u8; SIDE]; SIDE]);
-
-impl<'t, const SIDE: usize> Tile<'t, SIDE> {
-    #[inline(always)]
-    pub fn new(texels: &'t [u8]) -> Option<Self> {
-        texels.as_chunks().0.first_chunk().map(Self)
-    }
-
-    /// The texel at a lane of an [`Address`].
-    #[inline(always)]
-    pub fn at(self, lane: i32) -> usize {
-        let whole = |turns: i32| (turns as u32 >> (32 - SIDE.ilog2())) as usize;
-        self.0[whole(lane)][whole(lane << 16)].into()
-    }
-}
-
-/// A square paletted texture whose size is known.
-#[derive(Clone, Copy)]
-pub struct Square<'t, const SIDE: usize> {
-    indices: Tile<'t, SIDE>,
-    palette: &'t [u16],
-    uv_shift: u32,
-}
-
-impl<'t, const SIDE: usize> Source<'t> for Square<'t, SIDE> {
-    #[inline(always)]
-    fn of(batch: &Batch<'t>) -> Option<Self> {
-        let any = Indexed::of(batch)?;
-        Some(Self { indices: Tile::new(any.indices)?, palette: any.palette, uv_shift: any.address.uv_shift })
-    }
-
-    #[inline(always)]
-    fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        pack_turns(uv, self.uv_shift)
-    }
-
-    #[inline(always)]
-    fn texel(&self, [lane, _]: [i32; 2]) -> Option<u16> {
-        self.palette.get(self.indices.at(lane)).copied()
-    }
-}
-
-/// Any texture.
-impl<'t> Source<'t> for Sampler<'t> {
-    #[inline(always)]
-    fn of(batch: &Batch<'t>) -> Option<Self> {
-        Some(Self::with_fraction_bits(batch.texture?, batch.uv_fraction_bits()))
-    }
-
-    #[inline(always)]
-    fn minifies(&self) -> bool {
-        self.has_mipmaps()
-    }
-
-    #[inline(always)]
-    fn minify(&mut self, across: [i32; 2], down: [i32; 2]) {
-        let footprint = |axis: usize| across[axis].unsigned_abs().max(down[axis].unsigned_abs());
-        Sampler::minify(self, [footprint(0), footprint(1)]);
-    }
-
-    #[inline(always)]
-    fn texel(&self, [u, v]: [i32; 2]) -> Option<u16> {
-        self.at(u, v)
-    }
-}
-
-/// Any texture, or white.
-impl<'t> Source<'t> for Option<Sampler<'t>> {
-    #[inline(always)]
-    fn of(batch: &Batch<'t>) -> Option<Self> {
-        Some(Sampler::of(batch))
-    }
-
-    #[inline(always)]
-    fn minifies(&self) -> bool {
-        self.as_ref().is_some_and(Sampler::has_mipmaps)
-    }
-
-    #[inline(always)]
-    fn minify(&mut self, across: [i32; 2], down: [i32; 2]) {
-        if let Some(sampler) = self {
-            Source::minify(sampler, across, down);
-        }
-    }
-
-    #[inline(always)]
-    fn texel(&self, lanes: [i32; 2]) -> Option<u16> {
-        match self {
-            Some(sampler) => sampler.at(lanes[0], lanes[1]),
-            None => Some(u16::MAX),
-        }
-    }
-}
 
 /// The methods by which a painter whose first two lanes are a [`Source`]'s hands them on.
 macro_rules! texture_lanes {
@@ -260,7 +36,7 @@ macro_rules! texture_lanes {
 }
 
 #[derive(Clone, Copy)]
-struct Unlit<F, S>(S, PhantomData<F>);
+pub struct Unlit<F, S>(pub S, pub PhantomData<F>);
 
 impl<'t, F: PixelFormat, S: Source<'t>> Painter<F::Word, 2> for Unlit<F, S> {
     texture_lanes!(2, 0);
@@ -273,10 +49,10 @@ impl<'t, F: PixelFormat, S: Source<'t>> Painter<F::Word, 2> for Unlit<F, S> {
 
 /// `OFTEN_UNLIT` is for sprites and decals, which are not worth a second loop.
 #[derive(Clone, Copy)]
-struct EvenlyLit<F, S, const OFTEN_UNLIT: bool = false> {
-    source: S,
-    light: u32,
-    format: PhantomData<F>,
+pub struct EvenlyLit<F, S, const OFTEN_UNLIT: bool = false> {
+    pub source: S,
+    pub light: u32,
+    pub format: PhantomData<F>,
 }
 
 impl<'t, F: PixelFormat, S: Source<'t>, const OFTEN_UNLIT: bool> Painter<F::Word, 2> for EvenlyLit<F, S, OFTEN_UNLIT> {
@@ -342,31 +118,6 @@ impl Dimmer {
 #[inline(always)]
 fn light(surface: &Surface<'_>, corner: Corner) -> u16 {
     Dimmer::new(surface).light(if surface.is_lit() { any_level(surface, corner) } else { 0 })
-}
-
-/// A kind of [`Source`].
-pub trait Kind {
-    type Source<'t>: Source<'t>;
-}
-
-impl Kind for Direct<'_> {
-    type Source<'t> = Direct<'t>;
-}
-
-impl Kind for Indexed<'_> {
-    type Source<'t> = Indexed<'t>;
-}
-
-impl<const SIDE: usize> Kind for Square<'_, SIDE> {
-    type Source<'t> = Square<'t, SIDE>;
-}
-
-impl Kind for Sampler<'_> {
-    type Source<'t> = Sampler<'t>;
-}
-
-impl Kind for Option<Sampler<'_>> {
-    type Source<'t> = Option<Sampler<'t>>;
 }
 
 /// A texture under one light for each face with two values, or for each vertex with three.
