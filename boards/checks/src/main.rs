@@ -14,27 +14,17 @@ use microraster::Rgb444;
 use microraster_rp::{
     Board, Lcd, Oled, Options, Renderer, Rotation, System, WireColor, boards, entry, limit_fps, memory,
 };
+use picture::Case;
 
 #[repr(C)]
-struct Case {
-    mark: [u8; 12],
-    /// 16, 12, or 1 for the OLED.
-    bits: u8,
-    quarter_turns: u8,
-    follow_scan: u8,
-    /// The renderer's cores, or 0 to draw straight on the panel.
-    cores: u8,
-    /// The tearing-effect GPIO, unless 0.
-    tearing: u8,
-    max_fps: u8,
-}
+struct Marked([u8; 12], Case);
 
-static CASE: Case =
-    Case { mark: picture::MARK, bits: 16, quarter_turns: 0, follow_scan: 0, cores: 2, tearing: 0, max_fps: 0 };
+static CASE: Marked =
+    Marked(picture::MARK, Case { bits: 16, quarter_turns: 0, follow_scan: 0, cores: 2, tearing: 0, max_fps: 0 });
 
 #[entry]
 fn main() -> ! {
-    let case = black_box(&CASE);
+    let case = &black_box(&CASE).1;
     let mut board = if case.bits == 1 { boards::PICO_SSD1306 } else { boards::PICO_DISPLAY };
     for _ in 0..case.quarter_turns {
         board.panel.orientation = board.panel.orientation.rotate(Rotation::Deg90);

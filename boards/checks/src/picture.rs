@@ -9,6 +9,21 @@ use embedded_graphics::{
 /// Stands in the firmware just before its settings, for the test to find them by.
 pub const MARK: [u8; 12] = *b"check's case";
 
+/// The settings, which the test writes into the firmware.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Case {
+    /// 16, 12, or 1 for the OLED.
+    pub bits: u8,
+    pub quarter_turns: u8,
+    pub follow_scan: u8,
+    /// The renderer's cores, or 0 to draw straight on the panel.
+    pub cores: u8,
+    /// The tearing-effect GPIO, unless 0.
+    pub tearing: u8,
+    pub max_fps: u8,
+}
+
 /// Lopsided and moving, with odd pixel counts, parts off every edge, and colours that run short or never end.
 pub fn draw<D: DrawTarget<Color: From<Rgb888>>>(target: &mut D, frame: i32) -> Result<(), D::Error> {
     let color = |seed: u32| D::Color::from(Rgb888::new((seed * 37) as u8, (seed * 101) as u8, (seed * 7) as u8));

@@ -12,22 +12,12 @@ use embedded_graphics::{
 use image::{RgbImage, imageops};
 use microraster::Rgb444;
 use microraster_emulator::{Board, Build, Chip, Emulator, Firmware, Wiring};
+use picture::Case;
 
 static ELF: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let boards = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../boards");
     Build::new(&boards, "support-checks", Chip::Rp2040).run().unwrap_or_else(|error| panic!("{error}"))
 });
-
-/// The firmware's `Case`.
-#[derive(Clone, Copy, Debug, Default)]
-struct Case {
-    bits: u8,
-    quarter_turns: u8,
-    follow_scan: u8,
-    cores: u8,
-    tearing: u8,
-    max_fps: u8,
-}
 
 impl Case {
     fn boot(self, board: &Board) -> Emulator {
