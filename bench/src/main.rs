@@ -41,7 +41,7 @@ struct Arguments {
     /// Leave out scenes' frame rates, which take two more builds each
     #[arg(long)]
     no_fps: bool,
-    /// Keep each workload's picture and costliest functions in this folder
+    /// Keep each workload's picture, profile and firmware in this folder
     #[arg(long, value_name = "DIR")]
     details: Option<PathBuf>,
 }

@@ -92,6 +92,8 @@ impl<'s> Suite<'s> {
             fs::create_dir_all(folder)?;
             picture.save(folder.join(&stem).with_extension("png"))?;
             fs::write(folder.join(&stem).with_extension("txt"), profile.to_string())?;
+            fs::write(folder.join(&stem).with_extension("listing"), profile.listing(emulator.firmware()))?;
+            fs::write(folder.join(&stem).with_extension("elf"), &elf)?;
         }
         Ok(Some(Run { name: name.into(), way, profile, picture }))
     }

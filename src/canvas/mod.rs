@@ -150,10 +150,13 @@ impl<'a, F: PixelFormat> Canvas<'a, F> {
     /// The same with only each strip's coverage, pixels and depths.
     #[inline(always)]
     fn parts(&mut self, top: i32, bottom: i32, mut draw: impl FnMut(Coverage<'_>, &mut [F::Word], &mut [u16])) {
-        let Some(mut rest) = self.bounds.overlap(&Bounds { top, bottom, ..self.bounds }) else { return };
-        // Clearing the longer table would take a small triangle as long as drawing it.
-        let spans =
-            if rest.height() <= STRIP_ROWS / 4 { &mut [[0; 2]; STRIP_ROWS / 4][..] } else { &mut [[0; 2]; STRIP_ROWS] };
+        let mut rest = Bounds { top: top.max(self.bounds.top), bottom: bottom.min(self.bounds.bottom), ..self.bounds };
+        if rest.top >= rest.bottom || self.pixels.is_empty() {
+            return;
+        }
+        // Clearing the longer table, or calling `memset` for the shorter, would slow a small triangle.
+        let spans: &mut [u32] = if rest.height() <= STRIP_ROWS / 4 { &mut [1; STRIP_ROWS / 4] } else { &mut [0; STRIP_ROWS] };
+        let spans = bytemuck::cast_slice_mut(spans);
         while rest.top < rest.bottom {
             let coverage = Coverage::new(&rest, spans);
             let first = (rest.top - self.bounds.top) as usize * rest.width();

@@ -50,6 +50,6 @@ impl From<Point> for Subpixel {
 /// Whether the differences of two positions are below 2^15, which is what the quick ways to draw need.
 #[inline(always)]
 pub(super) fn in_guard_band([[a, b], [c, d]]: [Position; 2]) -> bool {
-    let holds = |position: i32| (position + 256) as u32 <= MAX_SIDE * 16 + 512;
-    holds(a) && holds(b) && holds(c) && holds(d)
+    const { assert!(MAX_SIDE * 16 + 512 <= 1 << 15) };
+    ((a + 256) | (b + 256) | (c + 256) | (d + 256)) >> 15 == 0
 }

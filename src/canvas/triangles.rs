@@ -43,7 +43,7 @@ impl Outline {
     #[inline(always)]
     fn walk(&self, coverage: &mut Coverage<'_>) {
         coverage.expect(self.samples.left, self.samples.right);
-        if self.is_short { coverage.walk_apart(&self.short_corners()) } else { coverage.walk_wide(&{ self.corners }) }
+        if self.is_short { coverage.walk(&self.short_corners()) } else { coverage.walk_wide(&{ self.corners }) }
     }
 }
 

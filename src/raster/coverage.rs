@@ -123,12 +123,6 @@ impl<'a> Coverage<'a> {
         }
     }
 
-    /// The same as one call, for code that a board keeps in flash.
-    #[inline(never)]
-    pub fn walk_apart(&mut self, corners: &[ShortPosition; 4]) {
-        self.walk(corners);
-    }
-
     /// Writes one side of the spans of the rows between two corners.
     #[inline(never)]
     fn edge(&mut self, from: ShortPosition, to: ShortPosition) {

@@ -35,21 +35,23 @@ impl LongEdge {
     }
 
     #[inline(always)]
-    fn next(&mut self) -> i32 {
-        let whole = self.whole;
-        (self.whole, self.deficit) = (whole.wrapping_add(self.step), self.deficit + self.step_remainder);
+    fn descend(&mut self) {
+        keep_apart();
+        (self.whole, self.deficit) = (self.whole.wrapping_add(self.step), self.deficit + self.step_remainder);
         if self.deficit >= 0 {
             keep_apart();
             (self.whole, self.deficit) = (self.whole.wrapping_add(1), self.deficit - self.divisor);
         }
-        whole
     }
 
     /// Writes one side of some spans, from the index of the first one's row. The edge stays within the rows.
     #[inline(never)]
     pub fn write(&self, spans: &mut [Span], side: usize, [row_start, stride]: [i32; 2]) {
         let mut edge = Self { whole: self.whole + row_start, step: self.step + stride, ..*self };
-        spans.iter_mut().for_each(|span| span[side & 1] = edge.next() as u16);
+        for span in spans {
+            span[side & 1] = edge.whole as u16;
+            edge.descend();
+        }
     }
 
     /// The same for an edge that may leave them at either side.
@@ -57,7 +59,8 @@ impl LongEdge {
     pub fn write_cut(&self, spans: &mut [Span], side: usize, [mut row_start, stride]: [i32; 2]) {
         let mut edge = *self;
         for span in spans {
-            (span[side & 1], row_start) = ((row_start + edge.next().max(0).min(stride)) as u16, row_start + stride);
+            (span[side & 1], row_start) = ((row_start + edge.whole.max(0).min(stride)) as u16, row_start + stride);
+            edge.descend();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A loop of a few rounds with no counter, no test and no pointers to advance.
 
-/// Runs `body` for each `index` from `last % rounds` down to zero. `rounds` is a constant of at most 32.
+/// Runs `body` for each `index` from `last % rounds` down to zero. `rounds` is a constant of at most 96.
 ///
 /// It is one jump into the middle of that many copies. A Cortex-M0+ then needs no register for the loop, and reaches
 /// each element at a constant offset, which saves a third of a pixel's cycles.
@@ -9,6 +9,8 @@ macro_rules! count_down {
         count_down!(
             @ $index, $last, $rounds, $body, []
             0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
+            32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63
+            64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90 91 92 93 94 95
         )
     };
     (@ $index:ident, $last:expr, $rounds:expr, $body:block, [$($arms:tt)*] $round:literal $($rest:literal)*) => {{

@@ -22,9 +22,9 @@ impl Walk {
         });
     }
 
-    /// The same for a line whose longer axis is x.
+    /// The same for up to `ROUNDS` of a line whose longer axis is x.
     #[inline(always)]
-    fn paint_level<W: Copy>(self, pixels: &mut [W], stride: i32, color: W) {
+    fn paint_level<W: Copy, const ROUNDS: usize>(self, pixels: &mut [W], stride: i32, color: W) {
         let Some(pixels) = pixels.get_mut(self.along as usize..) else { return };
         let mut row = self.across + self.slope * (self.last + 1);
         count_down!(column from self.last as usize, of ROUNDS => {
@@ -113,7 +113,7 @@ impl<'p, W: Copy> Pen<'p, W> {
         }
         let walk = Walk::new(self.inside(from), [length, sideways]);
         if walk.last >= 0 {
-            walk.paint_level(self.pixels, self.width, self.color);
+            walk.paint_level::<W, ROUNDS>(self.pixels, self.width, self.color);
         }
     }
 
@@ -144,20 +144,20 @@ impl<'p, W: Copy> Pen<'p, W> {
     /// Paints a line that has been cut, from its end back.
     #[inline(never)]
     fn in_parts<const STEEP: bool>(&mut self, &Walk { along, last, across, slope }: &Walk) {
-        let (stride, color) = (self.width, self.color);
+        let (stride, color, most) = (self.width, self.color, if STEEP { ROUNDS } else { 2 * ROUNDS } as i32);
         let Some(pixels) = self.pixels.get_mut((if STEEP { along * stride } else { along }) as usize..) else { return };
         // Hiding what is left keeps it in memory, so that the pixels have every register.
         let left = &mut (pixels, last, across);
         black_box(&mut *left);
         while let (pixels, last @ 0.., across) = left {
-            let (first, part) = (*last & -(ROUNDS as i32), *last % ROUNDS as i32);
+            let (first, part) = (*last & -most, *last % most);
             let part = Walk { along: 0, last: part, across: *across + slope * first, slope };
             *last = first - 1;
             let Some(pixels) = pixels.get_mut((if STEEP { first * stride } else { first }) as usize..) else { return };
             if STEEP {
                 part.paint_steep(pixels, stride, color)
             } else {
-                part.paint_level(pixels, stride, color)
+                part.paint_level::<W, { 2 * ROUNDS }>(pixels, stride, color)
             }
             keep_apart();
         }
