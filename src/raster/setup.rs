@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::plane::Plane;
 use super::weights::Weights;
-use super::{Coverage, DEPTH_MARGIN, ShortPosition, Span, range};
+use super::{Coverage, DEPTH_MARGIN, ShortPosition, Span, keep_apart, range};
 
 /// A recorded vertex, as far as every effect has it.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -69,21 +69,40 @@ impl<'a> Setup<'a> {
         }
     }
 
-    /// The plane through the first three values. Unless it gives the fourth corner its value too, within `slack` and
-    /// half a pixel's change, that corner is dropped.
+    /// A plane that gives each corner its value, within `slack` and half a pixel's change. If there is none, the fourth
+    /// corner is dropped.
     #[inline(always)]
-    pub fn fitted_plane(&mut self, values @ [first, second, third, _]: [i32; 4], slack: u32) -> Plane {
+    pub fn fitted_plane(&mut self, values @ [first, second, third, fourth]: [i32; 4], slack: u32) -> Plane {
         let plane = self.weights.plane([first, second, third]);
-        if self.weights.is_quad() && !self.weights.fits(&plane, values, slack) {
+        if !self.weights.is_quad() || is_near(fourth, self.weights.excess(values), &plane, slack) {
+            return plane;
+        }
+        core::hint::cold_path();
+        let mut refitted = plane;
+        self.refit(&mut refitted, &{ values }, slack);
+        refitted
+    }
+
+    /// Tilts the plane so that all four corners share the error of the fourth, which then has about a quarter of it.
+    #[inline(never)]
+    fn refit(&mut self, plane: &mut Plane, &values: &[i32; 4], slack: u32) {
+        let [a, b, c, d] = values;
+        let share = self.weights.excess(values) >> 2;
+        let tilted = [a - share, b + share, c - share, d];
+        if is_near(a, -share, plane, slack)
+            && is_in_range(tilted[1])
+            && is_in_range(tilted[2])
+            && is_near(d, self.weights.excess(tilted), plane, slack)
+        {
+            *plane = self.weights.plane([tilted[0], tilted[1], tilted[2]]);
+        } else {
             self.drop_fourth();
         }
-        plane
     }
 
     /// Leaves only the first triangle.
-    #[cold]
     #[inline(never)]
-    fn drop_fourth(&mut self) {
+    pub fn drop_fourth(&mut self) {
         self.is_split |= self.weights.is_quad();
         self.weights.drop_fourth();
         self.rows = self.coverage.rows_of(self.weights.corners);
@@ -120,12 +139,30 @@ impl<'a> Setup<'a> {
 
     /// Moves the depths nearer. A step grows with the slope, as the error of snapping corners does.
     pub fn move_nearer(setup: &mut Setup<'_>, [a, b, c, _]: [i32; 4]) {
-        // The room below is worked out from three corners.
+        // The room below is worked out from three corners, so the plane must go through those.
         setup.drop_fourth();
+        setup.depth = setup.weights.plane([a, b, c]);
         let ([farthest, nearest], plane) = (range([a, b, c, a]), &mut setup.depth);
         let slope = (plane.across.unsigned_abs() >> 12) + (plane.down.unsigned_abs() >> 12);
         let (behind, ahead) = (farthest - DEPTH_MARGIN + 64, 65_535 - DEPTH_MARGIN + 64 - nearest);
         let offset = ((setup.depth_bias * (slope as i32 + 256)) >> 7).max(-behind).min(ahead);
         plane.start = plane.start.wrapping_add(offset << 16);
     }
+}
+
+/// Whether a value may be off by `error`: by `slack`, and half of its change in a pixel.
+#[inline(always)]
+fn is_near(value: i32, error: i32, plane: &Plane, slack: u32) -> bool {
+    let size = |signed: i32| (signed ^ (signed >> 31)) as u32;
+    if size(error) <= 2 + slack {
+        return slack == 0 || is_in_range(value + error);
+    }
+    keep_apart();
+    size(error) <= 2 + slack + ((size(plane.across) + size(plane.down)) >> 17) && is_in_range(value + error)
+}
+
+/// Near the ends of the range there is too little to spare before a value wraps.
+#[inline(always)]
+fn is_in_range(value: i32) -> bool {
+    ((value - 128) as u32) < 0xff00
 }

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::plane::{Plane, sum_of_products};
-use super::{ShortPosition, area_between, keep_apart};
+use super::{ShortPosition, area_between};
 
 /// The shares of a face's second and third corners in any value across it, from which its plane follows.
 #[derive(Clone, Copy, Zeroable)]
@@ -122,18 +122,9 @@ impl Weights {
         *plane = Plane { start: Plane { across, down, ..*plane }.at(x, y), across: across << 4, down: down << 4 };
     }
 
-    /// Whether the plane of the first three values gives the fourth, within `slack` and half a pixel's change.
+    /// How much the plane of the first three values gives the fourth corner more than its own.
     #[inline(always)]
-    pub fn fits(&self, plane: &Plane, [first, second, third, fourth]: [i32; 4], slack: u32) -> bool {
-        let predicted = first + (sum_of_products(self.fourth[0], second - first, self.fourth[1], third - first) >> 11);
-        let size = |signed: i32| (signed ^ (signed >> 31)) as u32;
-        let error = size(predicted - fourth);
-        // Near the ends of the range there is too little to spare before a value wraps.
-        let is_in_range = || ((predicted - 128) as u32) < 0xff00;
-        if error <= 2 + slack {
-            return slack == 0 || is_in_range();
-        }
-        keep_apart();
-        error <= 2 + slack + ((size(plane.across) + size(plane.down)) >> 17) && is_in_range()
+    pub fn excess(&self, [first, second, third, fourth]: [i32; 4]) -> i32 {
+        first + (sum_of_products(self.fourth[0], second - first, self.fourth[1], third - first) >> 11) - fourth
     }
 }
