@@ -144,7 +144,9 @@ impl<'a, F: PixelFormat> Canvas<'a, F> {
     /// Calls `draw` with each strip that the rows of samples `top..bottom` make.
     #[inline(always)]
     pub(crate) fn strips(&mut self, top: i32, bottom: i32, mut draw: impl FnMut(Strip<'_, F::Word>)) {
-        self.parts(top, bottom, |coverage, pixels, depths| draw(Strip { setup: Setup::new(coverage), pixels, depths }));
+        self.parts(top, bottom, |coverage, pixels, depths| {
+            draw(Strip { setup: Setup::new(coverage), pixels, depths, deferred: None })
+        });
     }
 
     /// The same with only each strip's coverage, pixels and depths.
@@ -155,7 +157,8 @@ impl<'a, F: PixelFormat> Canvas<'a, F> {
             return;
         }
         // Clearing the longer table, or calling `memset` for the shorter, would slow a small triangle.
-        let spans: &mut [u32] = if rest.height() <= STRIP_ROWS / 4 { &mut [1; STRIP_ROWS / 4] } else { &mut [0; STRIP_ROWS] };
+        let spans: &mut [u32] =
+            if rest.height() <= STRIP_ROWS / 4 { &mut [1; STRIP_ROWS / 4] } else { &mut [0; STRIP_ROWS] };
         let spans = bytemuck::cast_slice_mut(spans);
         while rest.top < rest.bottom {
             let coverage = Coverage::new(&rest, spans);

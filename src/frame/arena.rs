@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::canvas::Canvas;
 use crate::color::PixelFormat;
+use crate::raster::deferred::{Deferred, Settle};
 use crate::raster::{Bias, Bounds, STRIP_ROWS, Strip};
 use crate::screen::Screen;
 use crate::texture::Texture;
@@ -29,6 +30,13 @@ pub struct Header {
     /// The rows of samples that it draws in; none for one that is only read by others.
     pub top: u16,
     pub bottom: u16,
+}
+
+impl Header {
+    #[inline(always)]
+    fn rows(&self) -> [i32; 2] {
+        [self.top.into(), self.bottom.into()]
+    }
 }
 
 /// What a command is given to draw itself.
@@ -62,13 +70,24 @@ pub struct Arena<'a, F: PixelFormat> {
     pub newest: usize,
     /// Set once a batch has had a depth bias.
     pub bias: Option<Bias>,
+    /// Set while there is an item that [`DEFERS`].
+    pub settle: Option<Settle>,
     pub bindings: heapless::Vec<Binding<'a, F>, 24>,
 }
 
 impl<'a, F: PixelFormat> Arena<'a, F> {
     pub fn new(words: &'a mut [u32]) -> Self {
         let limit = words.len().min(MOST_WORDS);
-        Self { words, limit, used: 0, entries: limit, newest: 0, bindings: heapless::Vec::new(), bias: None }
+        Self {
+            words,
+            limit,
+            used: 0,
+            entries: limit,
+            newest: 0,
+            bindings: heapless::Vec::new(),
+            bias: None,
+            settle: None,
+        }
     }
 
     /// The words for commands, if none are kept for pixels.
@@ -83,7 +102,7 @@ impl<'a, F: PixelFormat> Arena<'a, F> {
     }
 
     pub fn clear(&mut self) {
-        (self.used, self.entries, self.newest) = (0, self.limit, 0);
+        (self.used, self.entries, self.newest, self.settle) = (0, self.limit, 0, None);
         self.bindings.clear();
     }
 
@@ -144,17 +163,20 @@ fn commands(mut rest: &[u32]) -> impl Iterator<Item = (Header, &[u32])> {
 /// The index that stands for all of a command's items.
 pub const EVERY_ITEM: usize = 0xff;
 
+/// Added to the index of an item that is drawn with perspective, so that its depths can be [`Deferred`].
+pub const DEFERS: usize = 0x100;
+
 /// The rows and index of one item of a command, as a [`SORTED`] command lists it.
 pub const fn sorted_item([top, bottom]: [i32; 2], index: usize) -> u32 {
     (top as u32) << 21 | (bottom as u32) << 10 | index as u32
 }
 
-/// Draws commands into a canvas.
+/// Draws commands into a canvas. With `deferred`, its depths count as empty, and are left unusable.
 #[inline(never)]
 pub fn execute<F: PixelFormat>(
     words: &[u32],
     bindings: &[Binding<'_, F>],
-    bias: Option<Bias>,
+    (bias, mut deferred): (Option<Bias>, Option<&mut Deferred>),
     screen: &Screen,
     canvas: &mut Canvas<'_, F>,
 ) {
@@ -162,24 +184,30 @@ pub fn execute<F: PixelFormat>(
         let visible = screen.visible.map(|_| visible_spans(screen, &strip.bounds()));
         let strip = &mut strip.within(visible.as_ref().map_or(&[], |visible| &visible[..]));
         strip.setup.bias = bias;
-        let (top, bottom) = (strip.bounds().top as u32, strip.bounds().bottom as u32);
-        let mut run = |header: Header, body: &[u32], only: Option<usize>| {
+        if let Some(deferred) = &mut deferred {
+            deferred.start(strip.depths, strip.bounds().width());
+            strip.deferred = Some(deferred);
+        }
+        let Bounds { top, bottom, .. } = strip.bounds();
+        let mut run = |header: Header, body: &[u32], rows: [i32; 2], index: usize| {
+            if index & DEFERS == 0 {
+                strip.settle(rows);
+            }
             if let Some(binding) = bindings.get(usize::from(header.binding)) {
+                let only = Some(index & EVERY_ITEM).filter(|&index| index != EVERY_ITEM);
                 (binding.draw)(&Job { body, commands: words, texture: binding.texture, only, screen }, strip);
             }
         };
-        for (header, body) in
-            commands(words).filter(|(header, _)| u32::from(header.top) < bottom && u32::from(header.bottom) > top)
-        {
+        let is_here = |rows: [i32; 2]| rows[0] < bottom && rows[1] > top;
+        for (header, body) in commands(words).filter(|(header, _)| is_here(header.rows())) {
             if header.binding != SORTED {
-                run(header, body, None);
+                run(header, body, header.rows(), EVERY_ITEM);
                 continue;
             }
-            for &[item, offset] in
-                body.as_chunks().0.iter().filter(|[item, _]| item >> 21 < bottom && (item << 11) >> 21 > top)
-            {
+            let rows_of = |item: u32| [item >> 21, (item << 11) >> 21].map(|row| row as i32);
+            for &[item, offset] in body.as_chunks().0.iter().filter(|[item, _]| is_here(rows_of(*item))) {
                 if let Some((header, body)) = words.get(offset as usize..).and_then(|rest| commands(rest).next()) {
-                    run(header, body, Some(item as usize & 0xff).filter(|&index| index != EVERY_ITEM));
+                    run(header, body, rows_of(item), item as usize);
                 }
             }
         }

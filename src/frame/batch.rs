@@ -83,6 +83,7 @@ impl<'b> Batch<'b> {
         let (top, height) = (strip.bounds().top + Face::RAISE, strip.bounds().height() as i32);
         strip.setup.coverage.expect(self.settings.left.into(), self.settings.right.into());
         strip.setup.depth_bias = self.settings.depth_bias.into();
+        let perspective = (self.settings.has_perspective != 0).then_some(self.rest);
         let mut second_triangle;
         for words in self.faces.chunks_exact(self.face_words) {
             let mut face: &Face = bytemuck::cast_ref(words.first_chunk().unwrap_or(&[0; FACE_WORDS]));
@@ -98,7 +99,7 @@ impl<'b> Batch<'b> {
             strip.setup.rows = strip.setup.coverage.rows_among(from, to);
             while let Some(vertices @ [a, b, c, d]) = self.vertices_of(face) {
                 strip.setup.prepare([place(a), place(b), place(c), place(d)]);
-                draw(strip, &RecordedFace { batch: self, vertices, words });
+                draw(strip, &RecordedFace { vertices, words, perspective });
                 if !strip.setup.is_split {
                     break;
                 }
@@ -146,9 +147,10 @@ pub fn value(vertex: &[u32], lane: usize) -> i32 {
 
 /// A face that is ready to be coloured.
 pub struct RecordedFace<'f> {
-    batch: &'f Batch<'f>,
     vertices: [&'f [u32]; 4],
     words: &'f [u32],
+    /// With perspective, its vertices and then its planes.
+    perspective: Option<&'f [u32]>,
 }
 
 impl RecordedFace<'_> {
@@ -160,7 +162,7 @@ impl RecordedFace<'_> {
 
     #[inline(always)]
     pub fn has_perspective(&self) -> bool {
-        self.batch.settings.has_perspective != 0
+        self.perspective.is_some()
     }
 
     /// One value at each corner. A triangle's fourth is its first again.
@@ -188,7 +190,7 @@ impl RecordedFace<'_> {
 
     #[inline(always)]
     pub fn fill_perspective<W, P: Painter<W, N>, const N: usize>(&self, strip: &mut Strip<'_, W>, painter: P) {
-        if let Some(triangle) = perspective(self.batch.rest, self.batch.stride) {
+        if let Some(triangle) = self.perspective.and_then(|words| perspective(words, self.vertices[0].len())) {
             strip.perspective(painter, &triangle);
         }
     }

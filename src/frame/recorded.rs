@@ -12,6 +12,7 @@ use super::pace::Pace;
 use super::scene::Sink;
 use crate::canvas::Canvas;
 use crate::color::PixelFormat;
+use crate::raster::deferred::{self, Deferred};
 use crate::raster::{Bounds, fill};
 use crate::screen::Screen;
 use crate::{Error, Stats};
@@ -207,14 +208,17 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
         } else {
             fill(canvas.pixels, scene.background);
             let mut band = canvas.reborrow();
+            let settle = scene.arena.settle.filter(|_| self.needs_depths() && samples.width() <= deferred::WIDEST);
             if self.needs_depths() {
-                self.clear_depths(&samples, depths);
+                if settle.is_none() {
+                    self.clear_depths(&samples, depths);
+                }
                 band.depths = depths;
             }
             arena::execute(
                 &scene.arena.words[..scene.arena.used],
                 &scene.arena.bindings,
-                scene.arena.bias,
+                (scene.arena.bias, settle.map(Deferred::new).as_mut()),
                 &scene.screen,
                 &mut band,
             );

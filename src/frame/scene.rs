@@ -178,7 +178,13 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
             fill(canvas.pixels, self.background);
             canvas.clear_depth();
         }
-        arena::execute(&commands[..self.arena.used], &self.arena.bindings, self.arena.bias, &self.screen, &mut canvas);
+        arena::execute(
+            &commands[..self.arena.used],
+            &self.arena.bindings,
+            (self.arena.bias, None),
+            &self.screen,
+            &mut canvas,
+        );
         self.spilled_words += self.arena.used;
         self.generation = self.generation.wrapping_add(1);
         self.arena.clear();

@@ -5,6 +5,7 @@
 
 mod bounds;
 mod coverage;
+pub mod deferred;
 mod fill;
 mod inverse;
 pub mod line;
@@ -23,6 +24,7 @@ mod wide;
 
 pub use bounds::Bounds;
 pub use coverage::{Coverage, STRIP_ROWS, Span};
+use deferred::Deferred;
 pub use fill::{fill, fill_span};
 pub use painter::{Painter, Solid};
 pub use position::{Position, ShortPosition, area, area_between, ceil_pixel, ordered, range, wide_area};
@@ -57,6 +59,8 @@ pub struct Strip<'a, W> {
     pub pixels: &'a mut [W],
     /// As long as `pixels`, or empty if depth is not tested.
     pub depths: &'a mut [u16],
+    /// Set while some rows of the depths may be lists. Only [`perspective`](Self::perspective) can use those.
+    pub deferred: Option<&'a mut Deferred>,
 }
 
 impl<'a, W> Strip<'a, W> {
@@ -65,6 +69,16 @@ impl<'a, W> Strip<'a, W> {
     pub fn within(mut self, visible: &'a [[u16; 2]]) -> Self {
         self.setup.coverage.visible = visible;
         self
+    }
+
+    /// Makes the depths of some rows of the screen ready to be used pixel by pixel.
+    #[inline(always)]
+    pub fn settle(&mut self, [top, bottom]: [i32; 2]) {
+        if let Some(deferred) = &mut self.deferred {
+            let (coverage, first) = (&self.setup.coverage, self.setup.coverage.bounds.top);
+            (deferred.settle)(deferred, self.depths, coverage.rows_among(top - first, bottom - first));
+            self.deferred.take_if(|deferred| deferred.listed_rows == 0);
+        }
     }
 
     #[inline(always)]

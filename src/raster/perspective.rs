@@ -2,12 +2,11 @@
 
 use core::array::from_fn;
 use core::hint::black_box;
-use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::plane::{ExactPlanes, Plane};
-use super::runs::last_visible;
+use super::runs::Run;
 use super::span::span;
 use super::{Painter, Position, ShortPosition, Strip, keep_apart};
 use crate::math::integer::{mul_fraction, mul_unit};
@@ -77,24 +76,25 @@ pub struct Perspective<'a, const N: usize> {
     pub varyings: &'a [Varying; N],
 }
 
-/// A triangle's planes along the row that is being drawn.
-struct Row<const N: usize> {
+/// A triangle's planes, [by index and row](super::Setup::by_index).
+struct Planes<const N: usize> {
+    /// The nearness and then each varying, at the start of the row that is being drawn.
+    row: (i32, [i32; N]),
     nearness: Plane,
     /// The shift that brought the last nearness to 16 bits, and the one that undoes it. They seldom change, which saves
     /// counting bits.
     down: u32,
     up: u32,
-    planes: [Plane; N],
+    varyings: [Plane; N],
     bases: [i32; N],
-    depth: Plane,
     stride: i32,
 }
 
-impl<const N: usize> Row<N> {
+impl<const N: usize> Planes<N> {
     /// The differences from the bases in 16.14, at an index of this row or of one below.
     #[inline(always)]
     fn values(&mut self, index: i32, rows: i32) -> [i32; N] {
-        let nearness = self.nearness.at(index, rows) as u32;
+        let nearness = Plane { start: self.row.0, ..self.nearness }.at(index, rows) as u32;
         let mut short = nearness >> (self.down & 31);
         if short >> 15 != 1 {
             core::hint::cold_path();
@@ -103,54 +103,47 @@ impl<const N: usize> Row<N> {
         }
         let inverse = (1 << 31) / (short | 1 << 15);
         keep_apart();
-        from_fn(|lane| mul_fraction(self.planes[lane].at(index, rows), inverse) << (self.up & 31))
+        from_fn(|lane| {
+            let plane = Plane { start: self.row.1[lane], ..self.varyings[lane] };
+            mul_fraction(plane.at(index, rows), inverse) << (self.up & 31)
+        })
     }
 
-    /// Colours the visible run `start..end` a segment at a time.
+    /// Colours a run a segment at a time. `paint` takes each one's first index, pixels, lanes and step.
     #[inline(always)]
     fn paint<W, P: Painter<W, N>>(
         &mut self,
         painter: &mut P,
-        pixels: &mut [W],
-        depths: &mut [u16],
-        Range { mut start, end }: Range<usize>,
+        mut pixels: &mut [W],
+        Run { span: [start, end], row }: Run,
+        mut paint: impl FnMut(&P, i32, &mut [W], [i32; N], [i32; N]),
     ) {
-        let change = self.nearness.across;
-        let least = self.nearness.at(if change < 0 { end - 1 } else { start } as i32, 0) as u32;
+        let (mut index, row, change) = (i32::from(start), row, self.nearness.across);
+        self.row = (self.nearness.at(0, row), from_fn(|lane| self.varyings[lane].at(0, row)));
+        let least = self.row.0.wrapping_add(change.wrapping_mul(if change < 0 { i32::from(end) - 1 } else { index }));
         let longest = SEGMENTS
-            .get(((least >> 3) / (change.unsigned_abs() | 1)) as usize)
+            .get(((least as u32 >> 3) / (change.unsigned_abs() | 1)) as usize)
             .map_or(LONGEST_SEGMENT, |&length| length.into());
-        let mut here = self.values(start as i32, 0);
-        while start < end {
+        let mut here = self.values(index, 0);
+        while let Some(last) = pixels.len().checked_sub(1) {
             // The last segment ends on the run's last pixel: past it the values could be out of range.
-            let (mut length, mut stop) = (longest, start + longest);
-            if stop + 1 >= end {
-                keep_apart();
-                (length, stop) = (end - start - 1, end);
-            }
-            let (next, inverse) = (self.values((start + length) as i32, 0), INVERSES[length % INVERSES.len()]);
+            let (length, count) = if longest >= last { (last, last + 1) } else { (longest, longest) };
+            let (next, inverse) = (self.values(index + length as i32, 0), INVERSES[length % INVERSES.len()]);
             let step = from_fn(|lane| mul_fraction(next[lane].wrapping_sub(here[lane]), inverse) << 2);
             if painter.minifies() {
-                self.minify(painter, start, &here, &step);
+                self.minify(painter, index, &here, &step);
             }
             let lanes = from_fn(|lane| self.bases[lane].wrapping_add(here[lane] << 2));
             let (lanes, step) = painter.seed(painter.pack(lanes), painter.pack(step));
-            let Some(run) = pixels.get_mut(start..stop) else { return };
-            match if P::OPAQUE { None } else { depths.get_mut(start..stop) } {
-                Some(depths) => {
-                    let depth = [self.depth.at(start as i32, 0), self.depth.across];
-                    span_apart(run, depths, painter, &(depth, lanes, step));
-                }
-                None if P::PAINTS_APART => painter.paint_all(run, lanes, step),
-                None => paint_apart(run, painter, &[lanes, step]),
-            }
-            (start, here) = (stop, next);
+            let Some(segment) = pixels.split_off_mut(..count) else { return };
+            paint(painter, index, segment, lanes, step);
+            (index, here) = (index + length as i32, next);
         }
     }
 
     #[inline(never)]
-    fn minify<W, P: Painter<W, N>>(&mut self, painter: &mut P, index: usize, here: &[i32; N], step: &[i32; N]) {
-        let below = self.values(index as i32 + self.stride, 1);
+    fn minify<W, P: Painter<W, N>>(&mut self, painter: &mut P, index: i32, here: &[i32; N], step: &[i32; N]) {
+        let below = self.values(index + self.stride, 1);
         painter.minify(step, &from_fn(|lane| below[lane].wrapping_sub(here[lane]).clamp(-1 << 28, 1 << 28) << 2));
     }
 }
@@ -184,34 +177,36 @@ impl<W> Strip<'_, W> {
     /// Colours the triangle that was last prepared, with perspective. An opaque one is coloured only where it shows.
     #[inline(never)]
     pub fn perspective<P: Painter<W, N>, const N: usize>(&mut self, mut painter: P, triangle: &Perspective<'_, N>) {
-        self.setup.walk();
-        let (setup, along_rows) = (&self.setup, self.setup.along_rows(triangle.origin));
-        let mut row = Row {
-            nearness: along_rows(triangle.nearness),
+        let by_index = self.setup.by_index(triangle.origin);
+        let mut planes = Planes {
+            row: (0, [0; N]),
+            nearness: by_index(triangle.nearness),
             down: 0,
             up: 15,
-            planes: from_fn(|lane| along_rows(&triangle.varyings[lane].plane)),
+            varyings: from_fn(|lane| by_index(&triangle.varyings[lane].plane)),
             bases: from_fn(|lane| triangle.varyings[lane].base),
-            depth: setup.along_rows(setup.weights.origin())(&setup.depth),
-            stride: setup.coverage.stride,
+            stride: self.setup.coverage.stride,
         };
-        // Hiding the row keeps it in memory, from where its factors load straight into their products.
-        black_box(&mut row);
-        let (pixels, depths) = (&mut *self.pixels, &mut *self.depths);
-        for &[start, end] in setup.spans() {
-            let mut span = usize::from(start)..usize::from(end);
-            if P::OPAQUE {
-                while let Some(run) = last_visible(depths, &row.depth, &mut span) {
-                    row.paint(&mut painter, pixels, &mut [], run);
-                }
-            } else if !span.is_empty() {
-                row.paint(&mut painter, pixels, depths, span);
-            }
-            row.depth.start = row.depth.at(0, 1);
-            row.nearness.start = row.nearness.at(0, 1);
-            for plane in &mut row.planes {
-                plane.start = plane.at(0, 1);
-            }
+        // Hiding the planes keeps them in memory, from where their factors load straight into their products.
+        black_box(&mut planes);
+        if P::OPAQUE || self.depths.is_empty() {
+            return self.each_visible(|pixels, run| {
+                planes.paint(&mut painter, pixels, run, |painter, _, pixels, lanes, step| match P::PAINTS_APART {
+                    true => painter.paint_all(pixels, lanes, step),
+                    false => paint_apart(pixels, painter, &[lanes, step]),
+                });
+            });
         }
+        let (top, rows) = (self.bounds().top, self.setup.rows.clone());
+        self.settle([rows.start, rows.end].map(|row| top + row as i32));
+        let depths = core::mem::take(&mut self.depths);
+        let depth = self.setup.by_index(self.setup.weights.origin())(&self.setup.depth);
+        self.each_visible(|pixels, run| {
+            planes.paint(&mut painter, pixels, run, |painter, index, pixels, lanes, step| {
+                let depths = depths.get_mut(index as usize..).unwrap_or_default();
+                span_apart(pixels, depths, painter, &([depth.at(index, run.row), depth.across], lanes, step));
+            });
+        });
+        self.depths = depths;
     }
 }

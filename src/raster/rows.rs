@@ -115,7 +115,8 @@ struct Rows<'r, const N: usize> {
 impl<'r, const N: usize> Rows<'r, N> {
     #[inline(always)]
     fn new<W, P: Painter<W, N>>(setup: &'r mut Setup<'_>, planes: &[Plane; N]) -> Option<Self> {
-        let (along_rows, rows) = (setup.along_rows(setup.weights.origin()), setup.rows.clone());
+        let (along_rows, rows) =
+            (setup.along_rows(setup.weights.origin(), setup.rows.start as i32), setup.rows.clone());
         let spans = Cell::from_mut(setup.coverage.spans.get_mut(..rows.end)?.get_mut(rows.start..)?);
         let (depth, planes) = (
             along_rows(&setup.depth),

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::plane::Plane;
 use super::weights::Weights;
-use super::{Coverage, DEPTH_MARGIN, ShortPosition, Span, keep_apart, range};
+use super::{Coverage, DEPTH_MARGIN, ShortPosition, keep_apart, range};
 
 /// A recorded vertex, as far as every effect has it.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -117,17 +117,11 @@ impl<'a> Setup<'a> {
         }
     }
 
-    /// The spans that the last walk found.
+    /// Restates planes that start at the pixel of `origin` for the spans: at an index `i` of the `n`th row from the
+    /// strip's `first`, a value is then `start + across * i + down * n`.
     #[inline(always)]
-    pub fn spans(&self) -> &[Span] {
-        self.coverage.spans.get(self.rows.clone()).unwrap_or_default()
-    }
-
-    /// Restates planes that start at the pixel of `origin` for the spans: at an index `i` of the `n`th of the rows, a
-    /// value is then `start + across * i + down * n`.
-    #[inline(always)]
-    pub fn along_rows(&self, origin: ShortPosition) -> impl Fn(&Plane) -> Plane + use<> {
-        let ([x, y], first, stride) = (self.coverage.corner.to(origin), self.rows.start as i32, self.coverage.stride);
+    pub fn along_rows(&self, origin: ShortPosition, first: i32) -> impl Fn(&Plane) -> Plane + use<> {
+        let ([x, y], stride) = (self.coverage.corner.to(origin), self.coverage.stride);
         let (columns, rows) = (-(x >> 4) - first * stride, first - (y >> 4));
         #[inline(always)]
         move |plane| Plane {
@@ -135,6 +129,12 @@ impl<'a> Setup<'a> {
             across: plane.across,
             down: plane.down.wrapping_sub(plane.across.wrapping_mul(stride)),
         }
+    }
+
+    /// The same from the top of the strip.
+    #[inline(always)]
+    pub fn by_index(&self, origin: ShortPosition) -> impl Fn(&Plane) -> Plane + use<> {
+        self.along_rows(origin, 0)
     }
 
     /// Moves the depths nearer. A step grows with the slope, as the error of snapping corners does.

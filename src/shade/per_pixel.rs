@@ -17,7 +17,7 @@ use crate::geometry::corners::Corner;
 use crate::geometry::sieve::Straightness;
 use crate::math::integer::normalize;
 use crate::raster::plane::Plane;
-use crate::raster::runs::last_visible;
+use crate::raster::runs::Run;
 use crate::raster::{Painter, Strip};
 use crate::texture::Sampler;
 
@@ -131,33 +131,25 @@ impl<F: PixelFormat> Illuminating<'_, F> {
     /// Settles the depths of a face without perspective, and colours each run that shows.
     #[inline(always)]
     fn fill_affine(mut self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>) {
-        strip.setup.walk();
-        let (setup, along_rows) = (&strip.setup, strip.setup.along_rows(strip.setup.weights.origin()));
-        let (mut run, mut planes) = ([[0; VALUES]; 2], [Plane::default(); VALUES]);
-        let (mut has_planes, depth) = (false, along_rows(&setup.depth));
-        for (row, &[start, end]) in (0..).zip(setup.spans()) {
-            let (mut span, depth) = (usize::from(start)..usize::from(end), Plane { start: depth.at(0, row), ..depth });
-            while let Some(visible) = last_visible(strip.depths, &depth, &mut span) {
-                let start = visible.start;
-                let Some(pixels @ [_, ..]) = strip.pixels.get_mut(visible) else { break };
-                if !core::mem::replace(&mut has_planes, true) {
-                    let mut down = [0; VALUES];
-                    for (lane, plane) in planes.iter_mut().enumerate() {
-                        let [a, b, c, _] = face.values(lane);
-                        let near = setup.weights.plane([a, b, c]);
-                        (*plane, down[lane]) = (along_rows(&near), near.down);
-                        run[1][lane] = plane.across;
-                    }
-                    if self.minifies() {
-                        self.minify(&run[1], &down);
-                    }
+        let (weights, by_index) = (strip.setup.weights, strip.setup.by_index(strip.setup.weights.origin()));
+        let (mut run, mut planes, mut has_planes) = ([[0; VALUES]; 2], [Plane::default(); VALUES], false);
+        let stride = strip.setup.coverage.stride;
+        strip.each_visible(|pixels, Run { span: [start, _], row }| {
+            if !core::mem::replace(&mut has_planes, true) {
+                for (lane, plane) in planes.iter_mut().enumerate() {
+                    let [a, b, c, _] = face.values(lane);
+                    *plane = by_index(&weights.plane([a, b, c]));
+                    run[1][lane] = plane.across;
                 }
-                for (lane, plane) in run[0].iter_mut().zip(&planes) {
-                    *lane = plane.at(start as i32, row);
+                if self.minifies() {
+                    self.minify(&run[1], &planes.map(|plane| plane.at(stride, 1).wrapping_sub(plane.start)));
                 }
-                self.paint_run(pixels, &run);
             }
-        }
+            for (lane, plane) in run[0].iter_mut().zip(&planes) {
+                *lane = plane.at(start.into(), row);
+            }
+            self.paint_run(pixels, &run);
+        });
     }
 }
 

@@ -35,16 +35,16 @@ pub const fn for_look<F: PixelFormat>(look: &Look<'_>) -> Select<F> {
             (true, Texels::Paletted { .. }) => per_vertex::<F, Indexed<'_>, false, FOGGED>,
             (false, _) => per_vertex::<F, Anything, true, FOGGED>,
         },
-        (_, Some(_)) if blended || keyed => textured::<F, Sampler<'_>, Sampler<'_>, true>,
+        (_, Some(_)) if blended || keyed => textured::<F, Sampler<'_>, true>(look.shading),
         (_, Some(texture)) => match (texture.is_plain(), texture.texels) {
-            (true, Texels::Rgb565(_)) => textured::<F, Direct<'_>, Direct<'_>, false>,
+            (true, Texels::Rgb565(_)) => textured::<F, Direct<'_>, false>(look.shading),
             (true, Texels::Paletted { .. }) => match (look.shading, texture.width, texture.height) {
-                (Shading::Gouraud, 64, 64) => textured::<F, Indexed<'_>, Square<'_, 64>, false>,
-                (Shading::Gouraud, 128, 128) => textured::<F, Indexed<'_>, Square<'_, 128>, false>,
-                (Shading::Gouraud, 256, 256) => textured::<F, Indexed<'_>, Square<'_, 256>, false>,
-                _ => textured::<F, Indexed<'_>, Indexed<'_>, false>,
+                (Shading::Gouraud, 64, 64) => smoothly_lit::<F, Indexed<'_>, Square<'_, 64>, false>,
+                (Shading::Gouraud, 128, 128) => smoothly_lit::<F, Indexed<'_>, Square<'_, 128>, false>,
+                (Shading::Gouraud, 256, 256) => smoothly_lit::<F, Indexed<'_>, Square<'_, 256>, false>,
+                _ => textured::<F, Indexed<'_>, false>(look.shading),
             },
-            (false, _) => textured::<F, Sampler<'_>, Sampler<'_>, false>,
+            (false, _) => textured::<F, Sampler<'_>, false>(look.shading),
         },
         _ if look.fog.is_some() && glossy => fogged::<F, GLOSSY>,
         _ if look.fog.is_some() => fogged::<F, FOGGED>,
@@ -145,15 +145,35 @@ fn fogged<F: PixelFormat, const N: usize>(surface: &mut Surface<'_>) -> &'static
     }
 }
 
-/// `Smooth` reads the texture for smooth light, and `K` otherwise.
-fn textured<F: PixelFormat, K: Kind, Smooth: Kind, const BLENDED: bool>(
+#[inline(always)]
+const fn textured<F: PixelFormat, K: Kind, const BLENDED: bool>(shading: Shading) -> Select<F> {
+    match shading {
+        Shading::Gouraud => smoothly_lit::<F, K, K, BLENDED>,
+        Shading::Flat => flatly_lit::<F, K, BLENDED>,
+        _ => lit_by_face::<F, K, BLENDED>,
+    }
+}
+
+/// `Quick` reads the texture under grey light, and `K` otherwise.
+fn smoothly_lit<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
     surface: &mut Surface<'_>,
 ) -> &'static Program<F> {
-    if !is_evenly_lit(surface) || F::DEEP && surface.is_lit() {
-        Program::of::<PerVertex<K, BLENDED>, TINTED>()
-    } else if surface.has_one_light_a_face() {
-        Program::of::<Textured<K, BLENDED>, 2>()
-    } else {
-        Program::of::<Textured<Smooth, BLENDED>, 3>()
+    match is_evenly_lit(surface) && !F::DEEP {
+        true => Program::of::<Textured<Quick, BLENDED>, 3>(),
+        false => Program::of::<PerVertex<K, BLENDED>, TINTED>(),
+    }
+}
+
+fn flatly_lit<F: PixelFormat, K: Kind, const BLENDED: bool>(surface: &mut Surface<'_>) -> &'static Program<F> {
+    match surface.has_one_light_a_face() && !F::DEEP {
+        true => lit_by_face::<F, K, BLENDED>(surface),
+        false => smoothly_lit::<F, K, K, BLENDED>(surface),
+    }
+}
+
+fn lit_by_face<F: PixelFormat, K: Kind, const BLENDED: bool>(surface: &mut Surface<'_>) -> &'static Program<F> {
+    match is_evenly_lit(surface) {
+        true => Program::of::<Textured<K, BLENDED>, 2>(),
+        false => Program::of::<PerVertex<K, BLENDED>, TINTED>(),
     }
 }

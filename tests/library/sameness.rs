@@ -1,11 +1,14 @@
 //! The picture does not depend on the bands, the memory, the way in, or what was drawn before.
 
-use embedded_graphics::pixelcolor::Rgb565;
-use microraster::{Frame, Renderer};
+use embedded_graphics::pixelcolor::{Rgb565, Rgb888, RgbColor};
+use microraster::{Frame, Renderer, Shading};
 
 use crate::seeds::each_seed;
-use crate::support::draw::dirty;
+use crate::support::draw::{Setup, dirty};
+use crate::support::image::Image;
+use crate::support::model::Model;
 use crate::support::panel::{BusFault, Panel};
+use crate::support::world::{Look, Object, Shot};
 
 const _: () = {
     const fn is_shared_by_cores<T: Sync>() {}
@@ -29,6 +32,32 @@ fn any_band_height_and_memory_give_the_same_bytes() {
         }
         let spare = dice.pick(&[0, 2000, 16_000, 100_000]);
         world.rendered::<Rgb565>(&setup, spare).assert_same(&whole, &screen, format!("{spare} bytes spare"));
+    });
+}
+
+/// Only a `Frame`'s bands keep the depths of such faces as lists.
+#[test]
+fn large_faces_that_hide_and_cross_each_other_are_the_same_in_bands() {
+    each_seed(60, |dice| {
+        let setup = Setup::new(dice.pick(&[240, 1000, 1100]), 150);
+        let look = Look { image: Some(0), two_sided: true, ..Look::new(Shading::Unlit, Rgb888::WHITE) };
+        let (width, disorder) = (dice.pick(&[0.01, 0.05, 0.5]), dice.pick(&[0.0, 0.1, 3.0]));
+        let mut posts: Vec<_> = (0..dice.pick(&[3, 20, 90]))
+            .map(|index| {
+                let post = Object::new(Model::sheet(1), look).turned(5.0, disorder * dice.number(-20.0..20.0), 0.0);
+                let z = disorder * dice.number(-0.3..0.3) - f64::from(index / 2) * 0.02;
+                post.scaled(width, 2.0, 1.0).at(dice.number(-2.0..2.0), 0.0, z)
+            })
+            .collect();
+        posts.push(
+            Object::new(Model::sheet(1).tiled(5, 0.0), look)
+                .turned(0.0, 20.0, 0.0)
+                .scaled(6.0, 3.0, 1.0)
+                .at(0.0, 0.0, -1.5),
+        );
+        let world = Shot::of(posts).world([Image::patches(16, 16)]);
+        let banded = world.in_bands::<Rgb565>(&setup, dice.pick(&[5, 64]), 100_000);
+        banded.assert_same(&world.draw::<Rgb565>(&setup).0, &setup.screen(), "bands");
     });
 }
 

@@ -2,7 +2,7 @@
 
 use super::faces::{Writer, far_to_near};
 use crate::color::PixelFormat;
-use crate::frame::arena::sorted_item;
+use crate::frame::arena::{DEFERS, sorted_item};
 use crate::frame::batch::value;
 use crate::geometry::Space;
 use crate::geometry::clip::{self, Polygon};
@@ -136,7 +136,9 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
             let place: &mut Place = bytemuck::cast_mut(vertices.get_mut(index * stride..)?.first_chunk_mut::<2>()?);
             (place.position, place.depth) = (corner.projected.position, corner.projected.depth);
         }
-        self.scene.arena.push_entry(key, sorted_item([seen.top, seen.bottom], 0));
+        let settle = program.interpolation.map(|interpolation| interpolation.settle);
+        self.scene.arena.settle = self.scene.arena.settle.or(settle);
+        self.scene.arena.push_entry(key, sorted_item([seen.top, seen.bottom], settle.map_or(0, |_| DEFERS)));
         if self.scene.overlap.expects(1) {
             self.note_overlap(&outline);
         }

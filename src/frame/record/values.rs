@@ -9,15 +9,17 @@ use crate::geometry::faces::Candidate;
 use crate::math::Scaled;
 use crate::math::integer::{UNIT, mul_unit};
 use crate::mesh::Meshlet;
+use crate::raster::deferred::{Deferred, Settle};
 use crate::raster::perspective;
 
 /// A program carries this, so that firmware with flat colours alone does not link it.
 pub struct Interpolation {
     pub(super) share_alike: fn(&mut [Candidate], &mut [Corner; MAX_CORNERS], &Meshlet<'_>) -> usize,
     pub(super) write_planes: fn(&mut [u32], [&clip::Corner; 4], &[u32], usize),
+    pub(super) settle: Settle,
 }
 
-pub static INTERPOLATION: Interpolation = Interpolation { share_alike, write_planes };
+pub static INTERPOLATION: Interpolation = Interpolation { share_alike, write_planes, settle: Deferred::settle };
 
 /// Shares a vertex only among faces of one normal and colour.
 fn share_alike(faces: &mut [Candidate], corners: &mut [Corner; MAX_CORNERS], meshlet: &Meshlet<'_>) -> usize {
