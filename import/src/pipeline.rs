@@ -71,11 +71,14 @@ impl PackedModel {
                 model.bake_grounds().into_iter().for_each(|origin| shadings.push(shadings[origin]));
             }
             progress("packing");
+            let is_colored = model.faces.iter().any(|face| face.corners[0].color != [255; 3]);
             let look_of = |material: u32, ramp: bool| {
                 let index = *known.entry((material, ramp)).or_insert_with(|| {
                     let (material, shading) = (&model.materials[material as usize], shadings[material as usize]);
                     let texture = material.texture.as_ref().map(|texture| textures.add(texture, &import.textures));
-                    looks.push(Look { texture, sphere_map, vertex_colors: ramp, ..plain_look(material, shading) });
+                    // Under Phong shading, only a material with vertex colours has a quick way to draw faces' colours.
+                    let vertex_colors = ramp || shading == Shading::Phong && is_colored && texture.is_none();
+                    looks.push(Look { texture, sphere_map, vertex_colors, ..plain_look(material, shading) });
                     looks.len() - 1
                 });
                 let index = u16::try_from(index).map_err(|_| "has more than 65,536 materials; merge some of them")?;

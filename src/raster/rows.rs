@@ -15,7 +15,13 @@ impl<W> Strip<'_, W> {
     /// `values` gives a lane at each corner. If the fourth corner does not fit, it is left out of the face.
     #[inline(always)]
     pub fn affine<P: Painter<W, N>, const N: usize>(&mut self, mut painter: P, values: impl Fn(usize) -> [i32; 4]) {
-        let near: [Plane; N] = from_fn(|lane| self.setup.fitted_plane(values(lane), P::SLACK[lane]));
+        let mut near = [Plane::default(); N];
+        // A loop would not be unrolled, and `from_fn` not always inlined.
+        count_down!(lane from N.saturating_sub(1), of N + 1 => {
+            if let (Some(plane), Some(&slack)) = (near.get_mut(lane), P::SLACK.get(lane)) {
+                *plane = self.setup.fitted_plane(values(lane), slack);
+            }
+        });
         let (across, down) = (from_fn(|lane| near[lane].across), from_fn(|lane| near[lane].down));
         if painter.minifies() {
             painter.minify(&across, &down);

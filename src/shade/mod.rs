@@ -4,13 +4,15 @@
 //! is drawn it colours pixels from them through a [`Painter`](crate::raster::Painter). [`select`] picks the cheapest
 //! effect that draws a surface right.
 
+mod base;
 mod blended;
 mod general;
-mod glossy;
+mod glints;
 mod lighting;
 mod local;
 mod palette;
 mod per_pixel;
+mod phong;
 mod plain;
 pub mod select;
 mod source;

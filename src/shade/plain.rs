@@ -78,10 +78,16 @@ pub const fn table_words<F: PixelFormat>(steps: usize) -> usize {
     steps * size_of::<F::Word>() / 4
 }
 
+/// The 1.15 level of one of a table's 64 steps.
+#[inline(always)]
+pub const fn level_of_step(step: usize) -> i32 {
+    (step * ((1 << 15) / 63)) as i32
+}
+
 /// A colour at one of 64 levels of light, from the darkest to the brightest.
 #[inline(always)]
 fn shade(surface: &Surface<'_>, color: Rgb, step: usize) -> Rgb {
-    Lit { diffuse: surface.diffuse_at((step * ((1 << 15) / 63)) as i32), specular: [0; 3] }.on(color)
+    Lit { diffuse: surface.diffuse_at(level_of_step(step)), specular: [0; 3] }.on(color)
 }
 
 /// Fills a table of 64 with the material's shades.
@@ -197,6 +203,17 @@ impl<F: PixelFormat> Effect<F, 1> for Shades {
     }
 }
 
+/// Red and blue in one lane, and green in the next.
+#[inline(always)]
+pub fn pack_565([red, green, blue]: [i32; 3]) -> [i32; 3] {
+    [pair(red, blue), green, 0]
+}
+
+#[inline(always)]
+pub const fn unpack_565([both, green, _]: [i32; 3]) -> u16 {
+    (both as u32 >> 27 << 11 | green as u32 >> 26 << 5 | (both as u32) << 16 >> 27) as u16
+}
+
 /// Steps three channels: red and blue in one lane, unless the format is deep.
 #[derive(Clone, Copy)]
 struct Gradient<F>(PhantomData<F>);
@@ -207,18 +224,13 @@ impl<F: PixelFormat> Painter<F::Word, 3> for Gradient<F> {
     const SLACK: [u32; 3] = [768; 3];
 
     #[inline(always)]
-    fn pack(&self, [red, green, blue]: [i32; 3]) -> [i32; 3] {
-        if F::DEEP { [red, green, blue] } else { [pair(red, blue), green, 0] }
+    fn pack(&self, values: [i32; 3]) -> [i32; 3] {
+        if F::DEEP { values } else { pack_565(values) }
     }
 
     #[inline(always)]
-    fn paint(&self, &lanes @ [both, green, _]: &[i32; 3], pixel: &mut F::Word) -> bool {
-        *pixel = match F::DEEP {
-            true => F::encode_packed(Packed::from_lanes(lanes)),
-            false => {
-                F::encode_565((both as u32 >> 27 << 11 | green as u32 >> 26 << 5 | (both as u32) << 16 >> 27) as u16)
-            }
-        };
+    fn paint(&self, &lanes: &[i32; 3], pixel: &mut F::Word) -> bool {
+        *pixel = if F::DEEP { F::encode_packed(Packed::from_lanes(lanes)) } else { F::encode_565(unpack_565(lanes)) };
         true
     }
 }

@@ -3,9 +3,11 @@
 //! A material picks one of these functions when it is made, from its own settings, so firmware links only the effects
 //! that its materials can need. The function then picks an effect for each meshlet, from its attributes and the lights.
 
+use super::base::{Base, Colored, Plain};
 use super::general::{FOGGED, GLOSSY, PerVertex, TINTED};
-use super::glossy::{Glints, Gloss, Phong};
+use super::glints::Glints;
 use super::per_pixel::{self, PerPixel};
+use super::phong::{Gloss, Phong};
 use super::plain::{Colors, FaceShades, Faces, Shades};
 use super::source::{Direct, Indexed, Kind, Square};
 use super::textured::{Textured, is_evenly_lit};
@@ -25,8 +27,19 @@ pub const fn for_look<F: PixelFormat>(look: &Look<'_>) -> Select<F> {
     let (blended, glossy) = (!matches!(look.blend, Blend::Opaque), look.highlight.strength != 0);
     let extras = look.fog.is_some() || look.vertex_colors;
     let keyed = matches!(look.texture, Some(Texture { key: Some(_), .. }));
+    let takes_tables = !(blended || keyed || look.fog.is_some() || F::DEEP);
     match (look.shading, look.texture) {
-        (Shading::Phong, None) if !(blended || extras || F::DEEP) => phong::<F>,
+        (Shading::Phong, None) if takes_tables && look.vertex_colors => phong::<F, Colored, 4, 6, 7>,
+        (Shading::Phong, None) if takes_tables => phong::<F, Plain, 1, 3, 4>,
+        (Shading::Phong | Shading::Gouraud | Shading::Flat, Some(texture))
+            if takes_tables && (glossy || matches!(look.shading, Shading::Phong)) =>
+        {
+            match (texture.is_plain(), texture.texels) {
+                (true, Texels::Rgb565(_)) => tabled::<F, Direct<'_>>(look.shading),
+                (true, Texels::Paletted { .. }) => tabled::<F, Indexed<'_>>(look.shading),
+                (false, _) => tabled::<F, Sampler<'_>>(look.shading),
+            }
+        }
         (Shading::Phong, _) if blended || keyed => per_pixel::<F, true>,
         (Shading::Phong, _) => per_pixel::<F, false>,
         (_, Some(_)) if glossy => per_vertex::<F, Anything, true, GLOSSY>,
@@ -102,27 +115,36 @@ fn gouraud<F: PixelFormat>(surface: &mut Surface<'_>) -> &'static Program<F> {
     }
 }
 
-/// Whether tables serve: the surface has one colour, under one directional light.
-fn has_one_highlight(surface: &Surface<'_>) -> bool {
-    surface.lighting.lamps.lit().len() == 1
-        && surface.lighting.local.is_none()
-        && surface.meshlet.data.face_colors.is_empty()
+/// Whether tables serve: there is one light, which is directional.
+fn suits_tables<B: Base>(surface: &Surface<'_>) -> bool {
+    surface.lighting.lamps.lit().len() == 1 && surface.lighting.local.is_none() && B::suits(surface)
+}
+
+#[inline(always)]
+const fn tabled<F: PixelFormat, K: Kind>(shading: Shading) -> Select<F> {
+    if matches!(shading, Shading::Phong) { phong::<F, K, 3, 5, 6> } else { glinting_texture::<F, K> }
 }
 
 fn glinting<F: PixelFormat>(surface: &mut Surface<'_>) -> &'static Program<F> {
-    if !has_one_highlight(surface) {
-        return colors::<F, false>(surface);
-    }
-    Program::of::<Glints, 2>()
+    if suits_tables::<Plain>(surface) { Program::of::<Glints<Plain, 1>, 2>() } else { colors::<F, false>(surface) }
 }
 
-fn phong<F: PixelFormat>(surface: &mut Surface<'_>) -> &'static Program<F> {
+fn glinting_texture<F: PixelFormat, K: Kind>(surface: &mut Surface<'_>) -> &'static Program<F> {
+    match suits_tables::<K>(surface) {
+        true => Program::of::<Glints<K, 3>, 4>(),
+        false => per_vertex::<F, K, false, GLOSSY>(surface),
+    }
+}
+
+fn phong<F: PixelFormat, B: Base, const MATT: usize, const SHINING: usize, const N: usize>(
+    surface: &mut Surface<'_>,
+) -> &'static Program<F> {
     let highlight = surface.look.highlight;
-    if !has_one_highlight(surface) || highlight.strength != 0 && !Gloss::SHININESS.contains(&highlight.shininess) {
+    if !suits_tables::<B>(surface) || highlight.strength != 0 && highlight.shininess > Gloss::MOST_SHININESS {
         return per_pixel::<F, false>(surface);
     }
     surface.gloss = Gloss::new(surface);
-    Program::of::<Phong, 4>()
+    Program::of::<Phong<B, MATT, SHINING>, N>()
 }
 
 fn per_pixel<F: PixelFormat, const BLENDED: bool>(surface: &mut Surface<'_>) -> &'static Program<F> {

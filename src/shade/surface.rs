@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::glossy::Gloss;
 use super::lighting::{FULL, Lighting, Lit, cosine};
+use super::phong::Gloss;
 use crate::color::{Rgb, channels, mix, modulate, rgb};
 use crate::geometry::Placed;
 use crate::geometry::corners::Corner;

@@ -7,7 +7,7 @@ use super::plain::{Sun, any_level};
 use super::source::{Kind, Source};
 use super::surface::stored_uv;
 use super::{Effect, Surface, TEXELS, write_corners};
-use crate::color::{Packed, PixelFormat, rgb};
+use crate::color::{Packed, PixelFormat, Rgb, rgb};
 use crate::frame::Batch;
 use crate::geometry::Vertices;
 use crate::geometry::corners::Corner;
@@ -85,32 +85,45 @@ impl<'t, F: PixelFormat, S: Source<'t>> Painter<F::Word, 3> for SmoothlyLit<F, S
     }
 }
 
+fn is_gray([red, green, blue]: Rgb) -> bool {
+    red == green && green == blue
+}
+
 /// Whether the material and lights multiply each channel of a texel alike, and by less than 2.
 pub fn is_evenly_lit(surface: &Surface<'_>) -> bool {
-    let is_gray = |[red, green, blue]: [i32; 3]| red == green && green == blue;
-    let (color, lighting) = (rgb(surface.look.color), surface.lighting);
-    let gray_light = lighting.one_color && is_gray(lighting.tint) && is_gray(lighting.lamps.ambient);
-    let in_range = color[0] * (lighting.tint[0] + lighting.lamps.ambient[0]) <= 255 * 496;
+    let color = rgb(surface.look.color);
     let uncolored = is_gray(color) && surface.meshlet.data.face_colors.is_empty() && !surface.has_vertex_colors();
-    uncolored && (!surface.is_lit() || gray_light && in_range)
+    uncolored && (!surface.is_lit() || Dimmer::serves(surface, color[0]))
 }
 
 /// Takes a level to the light on a texel, in 6.10 and plus a half so that cutting it rounds.
-struct Dimmer {
+pub struct Dimmer {
     darkest: i32,
     range: i32,
 }
 
 impl Dimmer {
+    /// Whether the lights are grey, and multiply a grey of 0 to 255 to less than twice white.
+    pub fn serves(&Surface { lighting, .. }: &Surface<'_>, gray: i32) -> bool {
+        let in_range = gray * (lighting.tint[0] + lighting.lamps.ambient[0]) <= 255 * 496;
+        lighting.one_color && is_gray(lighting.tint) && is_gray(lighting.lamps.ambient) && in_range
+    }
+
     #[inline(always)]
-    fn new(surface: &Surface<'_>) -> Self {
-        let (lighting, gray) = (surface.lighting, rgb(surface.look.color)[0] * 257);
+    pub fn new(surface: &Surface<'_>) -> Self {
+        Self::on(surface, rgb(surface.look.color)[0])
+    }
+
+    /// For another grey than the material's.
+    #[inline(always)]
+    pub fn on(surface: &Surface<'_>, gray: i32) -> Self {
+        let (lighting, gray) = (surface.lighting, gray * 257);
         let (ambient, tint) = if surface.is_lit() { (lighting.lamps.ambient[0], lighting.tint[0]) } else { (256, 0) };
         Self { darkest: ((gray * ambient) >> 9) + 512, range: (gray * tint) >> 9 }
     }
 
     #[inline(always)]
-    fn light(&self, level: i32) -> u16 {
+    pub fn light(&self, level: i32) -> u16 {
         (self.darkest + ((self.range * level) >> 15)) as u16
     }
 }

@@ -1,72 +1,21 @@
-//! Highlights under one directional light, from tables. Faces that no highlight reaches are drawn as plain shades.
+//! Phong shading under one directional light, from tables. Faces that no highlight reaches are drawn as plain shades.
+
+use core::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::base::{Base, Glow, Glowing};
 use super::general::pair;
-use super::lighting::{FULL, cosine};
-use super::plain::{Table, shade_value, table_words, write_shades};
+use super::glints::glint;
+use super::lighting::FULL;
+use super::plain::{Table, table_words};
 use super::{Effect, Surface};
-use crate::color::{PixelFormat, channels};
+use crate::color::PixelFormat;
 use crate::frame::Batch;
 use crate::geometry::corners::Corner;
 use crate::geometry::sieve::Straightness;
 use crate::math::integer::{cross, dot, normalize};
-use crate::raster::{Painter, Strip, keep_apart};
-
-/// The highlight's colour at a share; 256 is 1.
-fn glint<F: PixelFormat>(surface: &Surface<'_>, share: i32) -> F::Word {
-    let color = surface.lighting.lamps.first().color;
-    F::encode(channels(|c| ((color[c] * share + 128) >> 8).min(255)))
-}
-
-/// Gouraud shading with a highlight: a shade and a glint, each from a table.
-pub struct Glints;
-
-#[derive(Clone, Copy)]
-struct Glinting<'t, F: PixelFormat>(&'t [[F::Word; 64]; 2]);
-
-impl<F: PixelFormat> Painter<F::Word, 2> for Glinting<'_, F> {
-    const SLACK: [u32; 2] = [1024; 2];
-
-    #[inline(always)]
-    fn paint(&self, &[shade, glint]: &[i32; 2], pixel: &mut F::Word) -> bool {
-        *pixel = F::add(Table(&self.0[0]).at(shade), Table(&self.0[1]).at(glint));
-        true
-    }
-}
-
-impl<F: PixelFormat> Effect<F, 2> for Glints {
-    const UNIFORM_WORDS: usize = table_words::<F>(128);
-
-    fn uniforms(surface: &Surface<'_>, words: &mut [u32]) {
-        let (shades, glints) = bytemuck::cast_slice_mut(words).split_at_mut(64);
-        write_shades::<F>(surface, shades);
-        for (step, word) in glints.iter_mut().enumerate() {
-            *word = glint::<F>(surface, (surface.look.highlight.strength * step as i32 * 1040) >> 16);
-        }
-    }
-
-    #[inline(always)]
-    fn corner(surface: &Surface<'_>, corner: Corner) -> [u16; 2] {
-        let (normal, lamp) = (surface.inline_normal(corner), surface.lighting.lamps.first());
-        let facing = cosine(normal, lamp.toward);
-        let unit = super::Highlight { strength: FULL, ..surface.look.highlight };
-        let cosine = cosine(normal, lamp.halfway);
-        let glint = if facing > 0 && unit.may_reach(cosine) { unit.share(cosine) } else { 0 };
-        [shade_value(facing.max(0)), shade_value(glint)]
-    }
-
-    #[inline(always)]
-    fn draw(batch: &Batch<'_>, strip: &mut Strip<'_, F::Word>) {
-        let Some(tables) = batch.uniforms::<[[F::Word; 64]; 2]>() else { return };
-        batch.each(strip, |strip, face| match face.values(1) {
-            [a, b, c, d] if (a | b | c | d) < 1024 && !face.has_perspective() => {
-                face.fill_affine(strip, Table(&tables[0]))
-            }
-            _ => face.fill(strip, Glinting::<F>(tables)),
-        });
-    }
-}
+use crate::raster::{Strip, fill, keep_apart};
 
 /// Three axes about the halfway direction, in 2.14, and how far the highlight reaches from it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -79,8 +28,12 @@ pub struct Gloss {
 }
 
 impl Gloss {
-    /// A wider highlight cannot be found from the sine alone, and a narrower one falls between the table's steps.
-    pub const SHININESS: core::ops::RangeInclusive<u32> = 12..=1024;
+    /// A narrower highlight falls between the table's steps.
+    pub const MOST_SHININESS: u32 = 1024;
+    /// A wider highlight cannot be found from the sine, and goes by the cosine.
+    const LEAST_SHININESS: u32 = 12;
+    /// The reach of such a one.
+    const WIDE: i32 = 1 << 15;
 
     #[inline(never)]
     pub fn new(surface: &Surface<'_>) -> Self {
@@ -90,13 +43,16 @@ impl Gloss {
         // cos^n is about exp(-n sin² / 2), and 1.39 is twice the logarithm of 2.
         let halvings = (highlight.strength as u32 / 2).checked_ilog2().unwrap_or(0);
         let square = ((halvings * 1420) << 10) / highlight.shininess.max(1);
-        let reach = (square.min(1 << 20).isqrt() << 5) as i32;
+        let is_wide = square != 0 && highlight.shininess < Self::LEAST_SHININESS;
+        let reach = if is_wide { Self::WIDE } else { (square.min((1 << 20) - 1).isqrt() << 5) as i32 };
         Self { halfway, sideways: [first, cross(halfway, first).map(|part| part >> 14)], reach }
     }
 }
 
-/// Phong shading. A vertex has its normal's cosine to the light, and the normal in the [`Gloss`] axes.
-pub struct Phong;
+/// After its base's values, a vertex has its normal's cosine to the light, and the normal in the [`Gloss`] axes.
+///
+/// `MATT` counts the values up to that cosine, and `SHINING` all but the last.
+pub struct Phong<B, const MATT: usize, const SHINING: usize>(PhantomData<B>);
 
 /// The tables of [`Phong`].
 const SHADES: usize = 128;
@@ -135,7 +91,7 @@ const INVERSE_ROOTS: [u16; 256] = {
 struct Shining<'t, F: PixelFormat> {
     shades: &'t [F::Word; SHADES],
     glints: &'t [F::Word; GLINTS],
-    /// Takes a squared sine in 1.15 to an index of `glints` in 16.16.
+    /// Takes a squared sine in 1.15 to an index of `glints` in 16.16. Zero for a wide highlight.
     scale: u32,
 }
 
@@ -146,19 +102,18 @@ const fn square(lane: i32) -> u32 {
 }
 
 impl<F: PixelFormat> Shining<'_, F> {
-    /// The colour at a cosine to the light, as a value in 16.16, and a squared sine of up to 2 in 1.15.
+    /// Adds the glint at an index in 16.16, where the cosine to the light, as a value in 16.16, is positive.
     #[inline(always)]
-    fn color(&self, facing: i32, sine_square: u32) -> F::Word {
-        let shade = Table(self.shades).at(facing);
-        match self.glints.get(((sine_square * self.scale) >> 16) as usize) {
-            Some(&glint) if facing < 0 => F::add(shade, glint),
-            _ => shade,
+    fn with_glint(&self, color: F::Word, facing: i32, index: u32) -> F::Word {
+        match self.glints.get((index >> 16) as usize) {
+            Some(&glint) if facing < 0 => F::add(color, glint),
+            _ => color,
         }
     }
 }
 
 /// Both sideways cosines are in the second lane, signed.
-impl<F: PixelFormat> Painter<F::Word, 3> for Shining<'_, F> {
+impl<F: PixelFormat> Glow<F, 3> for Shining<'_, F> {
     const IS_BRIEF: bool = true;
     const LANES: usize = 2;
     const SLACK: [u32; 3] = [768, 256, 256];
@@ -169,14 +124,14 @@ impl<F: PixelFormat> Painter<F::Word, 3> for Shining<'_, F> {
     }
 
     #[inline(always)]
-    fn seed(&self, [facing, sideways, _]: [i32; 3], step: [i32; 3]) -> ([i32; 3], [i32; 3]) {
-        ([facing, sideways ^ (i32::MIN | 0x8000), 0], step)
+    fn seed(&self, [facing, sideways, _]: [i32; 3]) -> [i32; 3] {
+        [facing, sideways ^ (i32::MIN | 0x8000), 0]
     }
 
     #[inline(always)]
-    fn paint(&self, &[facing, sideways, _]: &[i32; 3], pixel: &mut F::Word) -> bool {
-        *pixel = self.color(facing, (square(sideways) + square(sideways << 16)) >> 9);
-        true
+    fn color(&self, [facing, sideways, _]: [i32; 3], shaded: impl FnOnce(F::Word) -> F::Word) -> F::Word {
+        let sine_square = (square(sideways) + square(sideways << 16)) >> 9;
+        self.with_glint(shaded(Table(self.shades).at(facing)), facing, sine_square * self.scale)
     }
 }
 
@@ -184,7 +139,7 @@ impl<F: PixelFormat> Painter<F::Word, 3> for Shining<'_, F> {
 #[derive(Clone, Copy)]
 struct Normalizing<'t, F: PixelFormat>(Shining<'t, F>);
 
-impl<F: PixelFormat> Painter<F::Word, 4> for Normalizing<'_, F> {
+impl<F: PixelFormat> Glow<F, 4> for Normalizing<'_, F> {
     const SLACK: [u32; 4] = [768, 256, 256, 768];
 
     #[inline(always)]
@@ -193,12 +148,12 @@ impl<F: PixelFormat> Painter<F::Word, 4> for Normalizing<'_, F> {
     }
 
     #[inline(always)]
-    fn seed(&self, [ahead, sideways, ..]: [i32; 4], step: [i32; 4]) -> ([i32; 4], [i32; 4]) {
-        ([ahead ^ (i32::MIN | 0x8000), sideways ^ (i32::MIN | 0x8000), 0, 0], step)
+    fn seed(&self, [ahead, sideways, ..]: [i32; 4]) -> [i32; 4] {
+        [ahead ^ (i32::MIN | 0x8000), sideways ^ (i32::MIN | 0x8000), 0, 0]
     }
 
     #[inline(always)]
-    fn paint(&self, &[ahead, sideways, ..]: &[i32; 4], pixel: &mut F::Word) -> bool {
+    fn color(&self, [ahead, sideways, ..]: [i32; 4], shaded: impl FnOnce(F::Word) -> F::Word) -> F::Word {
         let off_axis = square(sideways) + square(sideways << 16);
         let inverse = u32::from(INVERSE_ROOTS[((off_axis + square(ahead)) >> 17) as usize & 255]);
         let mut facing = (i32::from(ahead as i16) * inverse as i32) >> 12;
@@ -206,41 +161,40 @@ impl<F: PixelFormat> Painter<F::Word, 4> for Normalizing<'_, F> {
             core::hint::cold_path();
             facing = (facing >> 31) ^ 0x7fff;
         }
+        let facing = (facing << 16) ^ i32::MIN;
+        let color = shaded(Table(self.0.shades).at(facing));
         let sine_square = ((((off_axis >> 9) * inverse) >> 12) * inverse) >> 12;
-        *pixel = match ahead > 0 && sine_square >> 16 == 0 {
-            true => self.0.color((facing << 16) ^ i32::MIN, sine_square),
-            false => Table(self.0.shades).at((facing << 16) ^ i32::MIN),
-        };
-        true
+        if ahead <= 0 || sine_square >> 16 != 0 {
+            return color;
+        }
+        if self.0.scale != 0 {
+            return self.0.with_glint(color, facing, sine_square * self.0.scale);
+        }
+        let shortfall = (1u32 << 15).saturating_sub(((ahead >> 16) as u32 * inverse) >> 12);
+        self.0.with_glint(color, facing, shortfall * (2 * GLINTS as u32))
     }
 }
 
-impl<F: PixelFormat> Effect<F, 4> for Phong {
+impl<F: PixelFormat, B: Base, const MATT: usize, const SHINING: usize, const N: usize> Effect<F, N>
+    for Phong<B, MATT, SHINING>
+{
     /// In a larger triangle, pairs would drift past their margins.
-    const STRAIGHTNESS: Straightness = Straightness { never: 128, ..super::SHADES };
+    const STRAIGHTNESS: Straightness =
+        if B::STRAIGHTNESS.never < 128 { B::STRAIGHTNESS } else { Straightness { never: 128, ..B::STRAIGHTNESS } };
+    const TEXTURE_LANES: usize = B::TEXTURE_LANES;
     const UNIFORM_WORDS: usize = 1 + table_words::<F>(SHADES + GLINTS);
 
     fn uniforms(surface: &Surface<'_>, words: &mut [u32]) {
         let [scale, tables @ ..] = words else { return };
         let (shades, glints) = bytemuck::cast_slice_mut::<u32, F::Word>(tables).split_at_mut(SHADES);
-        write_shades::<F>(surface, &mut shades[SHADES / 2..]);
+        B::write_shades::<F>(surface, &mut shades[SHADES / 2..]);
         let darkest = shades[SHADES / 2];
         shades[..SHADES / 2].fill(darkest);
-
-        // Sines of 127/128 squared, in 1.15.
-        let square = ((surface.gloss.reach * surface.gloss.reach) as u32 >> 15).max(256);
-        *scale = ((GLINTS as u32) << 16) / (square - square / 64);
-        let mut cosine = FULL as u32;
-        for (index, word) in glints.iter_mut().enumerate() {
-            // The cosine falls slowly, so one of Newton's steps from the last keeps up with it.
-            let sine_square = square * (2 * index as u32 + 1) / (2 * GLINTS as u32);
-            cosine = (cosine + (((1 << 15) - sine_square) << 15) / cosine) / 2 + 1;
-            *word = glint::<F>(surface, surface.look.highlight.share(cosine.min(FULL as u32) as i32));
-        }
+        *scale = write_glints::<F>(surface, glints);
     }
 
     #[inline(always)]
-    fn corner(surface: &Surface<'_>, corner: Corner) -> [u16; 4] {
+    fn corner(surface: &Surface<'_>, corner: Corner) -> [u16; N] {
         let (normal, gloss) = (surface.inline_normal(corner), &surface.gloss);
         // 127/128 leaves a margin at each end for the errors of the normal and the gradients.
         let along = |axis: [i32; 3]| {
@@ -256,27 +210,48 @@ impl<F: PixelFormat> Effect<F, 4> for Phong {
         let beyond = if reach == 0 { BEYOND } else { (sides(a) | sides(b) << 2) as u16 };
         let (facing, ahead) = (along(surface.lighting.lamps.first().toward), along(gloss.halfway));
         let value = |cosine: i32| cosine as u16 ^ 0x8000;
-        [value(facing), value(a), value(b), value(ahead) & !BEYOND | beyond]
+        B::values(surface, corner, [value(facing), value(a), value(b), value(ahead) & !BEYOND | beyond])
     }
 
     #[inline(always)]
     fn draw(batch: &Batch<'_>, strip: &mut Strip<'_, F::Word>) {
         let Some((&scale, tables)) = batch.uniform_words().split_first() else { return };
         let Some((shades, rest)) = bytemuck::cast_slice(tables).split_first_chunk() else { return };
-        let Some(glints) = rest.first_chunk() else { return };
-        let painter = Shining::<F> { shades, glints, scale };
+        let (Some(glints), Some(paint)) = (rest.first_chunk(), B::paint(batch)) else { return };
+        let glow = Shining::<F> { shades, glints, scale };
         batch.each(strip, |strip, face| {
-            let c = face.values(3);
+            let c = face.values(SHINING);
             let is_matt = c[0] & c[1] & c[2] & c[3] & i32::from(BEYOND) != 0 || (c[0] | c[1] | c[2] | c[3]) < 0x8000;
             let limit = if is_matt { VERY_CURVED } else { CURVED };
-            let is_curved = strays(c, limit) || strays(face.values(1), limit) || strays(face.values(2), limit);
+            let is_curved =
+                strays(c, limit) || strays(face.values(MATT), limit) || strays(face.values(MATT + 1), limit);
             if is_matt && !is_curved {
-                face.fill(strip, Table(shades));
-            } else if is_curved || face.has_perspective() {
-                face.fill(strip, Normalizing(painter));
+                face.fill::<_, _, MATT>(strip, Glowing::<F, B, _, 1>::new(paint, Table(shades)));
+            } else if is_curved || face.has_perspective() || scale == 0 {
+                face.fill::<_, _, N>(strip, Glowing::<F, B, _, 4>::new(paint, Normalizing(glow)));
             } else {
-                face.fill_affine(strip, painter);
+                face.fill_affine::<_, _, SHINING>(strip, Glowing::<F, B, _, 3>::new(paint, glow));
             }
         });
     }
+}
+
+/// Fills the table of glints, and returns its [scale](Shining::scale).
+#[inline(never)]
+fn write_glints<F: PixelFormat>(surface: &Surface<'_>, glints: &mut [F::Word]) -> u32 {
+    let is_wide = surface.gloss.reach == Gloss::WIDE;
+    if surface.gloss.reach == 0 {
+        fill(glints, F::encode([0; 3]));
+        return 1 << 16;
+    }
+    // Sines of 127/128 squared, in 1.15.
+    let square = ((surface.gloss.reach * surface.gloss.reach) as u32 >> 15).max(256);
+    let mut cosine = FULL as u32;
+    for (index, word) in glints.iter_mut().enumerate() {
+        let rest = (1 << 15) - square * (2 * index as u32 + 1) / (2 * GLINTS as u32);
+        // The cosine falls slowly, so one of Newton's steps from the last keeps up with it.
+        cosine = if is_wide { rest } else { (cosine + (rest << 15) / cosine) / 2 + 1 };
+        *word = glint::<F>(surface, surface.look.highlight.share(cosine.min(FULL as u32) as i32));
+    }
+    if is_wide { 0 } else { ((GLINTS as u32) << 16) / (square - square / 64) }
 }
