@@ -13,6 +13,12 @@ pub struct Corner {
     pub triangle: u8,
 }
 
+impl Corner {
+    pub fn of_face(vertices: [u8; 4], triangle: u8) -> [Self; 4] {
+        vertices.map(|vertex| Self { vertex, triangle })
+    }
+}
+
 /// The most corners in a batch.
 pub const MAX_CORNERS: usize = 128;
 

@@ -16,7 +16,12 @@ pub struct Straightness {
     pub never: i32,
     /// Else while the extent, counted up to this, times the relative change of distance is below 1.5.
     pub counted: i32,
+    /// For values that are shades, the extent is counted only up to their [`Contrast`] shifted down by this. Else zero.
+    pub faint: u32,
 }
+
+/// The most that one of a face's values varies, from its corners and its first triangle.
+pub type Contrast<'c> = &'c dyn Fn([u8; 4], u8) -> u32;
 
 /// What decides whether a face is drawn straight away, set aside, or left out.
 #[derive(Zeroable)]
@@ -91,6 +96,7 @@ impl Sieve {
         &mut self,
         faces: &'f mut [Candidate],
         vertices: &Vertices,
+        contrast: Contrast<'_>,
     ) -> &'f mut [Candidate] {
         // Offsets within `small` each way have no higher bit, once that is added.
         let small = self.small * 0x10_0010;
@@ -104,14 +110,20 @@ impl Sieve {
             // Only a face that is tiny, may bend or may be beside the window is worth measuring across.
             if CAREFUL || bottom - top < 3 || too_far != 0 && (offset(b) | offset(c) | offset(d)) & too_far != 0 {
                 keep_apart();
-                return top != bottom && self.keeps::<CAREFUL>(*face, triangle, vertices);
+                return top != bottom && self.keeps::<CAREFUL>(*face, triangle, vertices, contrast);
             }
             true
         })
     }
 
     #[inline(always)]
-    fn keeps<const CAREFUL: bool>(&mut self, face: Face, triangle: u8, vertices: &Vertices) -> bool {
+    fn keeps<const CAREFUL: bool>(
+        &mut self,
+        face: Face,
+        triangle: u8,
+        vertices: &Vertices,
+        contrast: Contrast<'_>,
+    ) -> bool {
         let ([top, bottom], window) = (face.rows(), &self.window);
         if CAREFUL && (top >= window.bottom || bottom <= window.top) {
             return false;
@@ -123,16 +135,28 @@ impl Sieve {
             return false;
         }
         let extent = (right - left).max(bottom - top);
-        !(self.may_bend && extent as u32 > 2 * self.small && self.sets_aside(face.corners, triangle, vertices, extent))
+        !(self.may_bend
+            && extent as u32 > 2 * self.small
+            && self.sets_aside(face.corners, triangle, vertices, extent, contrast))
     }
 
     /// Sets a face's triangles aside if it needs perspective correction.
     #[inline(never)]
-    fn sets_aside(&mut self, corners: [u8; 4], triangle: u8, vertices: &Vertices, extent: i32) -> bool {
+    fn sets_aside(
+        &mut self,
+        corners: [u8; 4],
+        triangle: u8,
+        vertices: &Vertices,
+        extent: i32,
+        contrast: Contrast<'_>,
+    ) -> bool {
         let depth = |corner: usize| i32::from(vertex(vertices, corners[corner]).depth);
         let [farthest, nearest] = range([depth(0), depth(1), depth(2), depth(3)]);
-        let bend = (nearest - farthest) * extent.min(self.straightness.counted);
-        let bends = extent > self.straightness.never || 2 * bend > 3 * (farthest + self.depth_of_infinity);
+        let Straightness { never, counted, faint } = self.straightness;
+        let shows =
+            |counted: i32| 2 * (nearest - farthest) * extent.min(counted) > 3 * (farthest + self.depth_of_infinity);
+        let bends = extent > never
+            || shows(counted) && (faint == 0 || shows((contrast(corners, triangle) >> faint) as i32 + 1));
         if bends {
             self.put_aside(triangle.into());
             self.put_aside(usize::from(triangle) + usize::from(corners[3] != corners[0]));

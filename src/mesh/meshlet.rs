@@ -99,8 +99,6 @@ pub struct Meshlet<'a> {
     pub(crate) radius: u16,
     /// With a cone, `center` is no farther than this in front of any triangle's plane.
     pub(crate) lead: u16,
-    /// The most that a channel of the vertices' colours varies within a triangle.
-    pub(crate) contrast: u8,
     /// How many pairs of triangles at its start may be joined: without regard to face normals, and with.
     pub(crate) pairs: [u8; 2],
 }
@@ -165,7 +163,7 @@ impl<'a> Meshlet<'a> {
         let radius = square.isqrt() as u16 + 1;
         let lead = if data.cone.is_some() { Self::lead(&data, center, radius) } else { radius };
         let pairs = [Self::leading_pairs(&data, false), Self::leading_pairs(&data, true)];
-        Self { data, center, half_size, radius, lead, contrast: Self::contrast(&data), pairs }
+        Self { data, center, half_size, radius, lead, pairs }
     }
 
     const fn leading_pairs(data: &MeshletData<'_>, by_normal: bool) -> u8 {
@@ -198,24 +196,6 @@ impl<'a> Meshlet<'a> {
             rest = others;
         }
         if lead < radius as i64 { lead as u16 } else { radius }
-    }
-
-    const fn contrast(data: &MeshletData<'_>) -> u8 {
-        let (mut contrast, mut rest) = (0, if data.colors.is_empty() { &[] } else { data.triangles });
-        while let [Triangle { corners: [a, b, c], .. }, others @ ..] = rest {
-            let (a, b, c) = (data.colors[*a as usize], data.colors[*b as usize], data.colors[*c as usize]);
-            let mut channel = 0;
-            while channel < 3 {
-                // The three differences add up to twice the greatest.
-                let sum = a[channel].abs_diff(b[channel]) as u16
-                    + b[channel].abs_diff(c[channel]) as u16
-                    + c[channel].abs_diff(a[channel]) as u16;
-                contrast = if sum / 2 > contrast { sum / 2 } else { contrast };
-                channel += 1;
-            }
-            rest = others;
-        }
-        contrast as u8
     }
 
     /// What it was made from.

@@ -36,10 +36,10 @@ use crate::raster::{Place, Strip};
 /// The most values of a recorded vertex.
 pub const MAX_VALUES: usize = 12;
 
-/// For shades: an error of up to a thirtieth of the difference between corners does not show.
-const SHADES: Straightness = Straightness { never: i32::MAX, counted: 12 };
+/// For shades: an error of up to a thirtieth of the difference between corners does not show, nor one of 6 in 255.
+const SHADES: Straightness = Straightness { never: i32::MAX, counted: 12, faint: 12 };
 /// For textures: an error of a third of a pixel does not show. Packed coordinates drift in a larger triangle.
-pub const TEXELS: Straightness = Straightness { never: 64, counted: 64 };
+pub const TEXELS: Straightness = Straightness { never: 64, counted: 64, faint: 0 };
 
 /// A way to colour triangles, with `N` values at each vertex.
 pub trait Effect<F: PixelFormat, const N: usize> {
@@ -53,11 +53,6 @@ pub trait Effect<F: PixelFormat, const N: usize> {
 
     /// Whether two triangles may come as one face.
     const TAKES_QUADS: bool = true;
-
-    /// How far the surface's values may be interpolated straight.
-    fn straightness(_surface: &Surface<'_>) -> Straightness {
-        Self::STRAIGHTNESS
-    }
 
     /// Writes what all the object's triangles of this material share.
     fn uniforms(_surface: &Surface<'_>, _words: &mut [u32]) {}
@@ -88,7 +83,7 @@ pub struct Program<F: PixelFormat> {
     pub values: usize,
     pub texture_lanes: usize,
     pub interpolation: Option<&'static Interpolation>,
-    pub straightness: fn(&Surface<'_>) -> Straightness,
+    pub straightness: Straightness,
     pub takes_quads: bool,
     pub uniform_words: usize,
     pub uniforms: fn(&Surface<'_>, &mut [u32]),
@@ -106,7 +101,7 @@ impl<F: PixelFormat> Program<F> {
                 values: N,
                 texture_lanes: E::TEXTURE_LANES,
                 interpolation: if N > 0 { Some(&INTERPOLATION) } else { None },
-                straightness: E::straightness,
+                straightness: E::STRAIGHTNESS,
                 takes_quads: E::TAKES_QUADS,
                 uniform_words: E::UNIFORM_WORDS,
                 uniforms: E::uniforms,

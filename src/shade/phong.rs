@@ -178,9 +178,9 @@ impl<F: PixelFormat> Glow<F, 4> for Normalizing<'_, F> {
 impl<F: PixelFormat, B: Base, const MATT: usize, const SHINING: usize, const N: usize> Effect<F, N>
     for Phong<B, MATT, SHINING>
 {
-    /// In a larger triangle, pairs would drift past their margins.
+    /// In a larger triangle, pairs would drift past their margins. A cosine spans twice the range of a shade.
     const STRAIGHTNESS: Straightness =
-        if B::STRAIGHTNESS.never < 128 { B::STRAIGHTNESS } else { Straightness { never: 128, ..B::STRAIGHTNESS } };
+        if B::TEXTURE_LANES > 0 { B::STRAIGHTNESS } else { Straightness { never: 128, faint: 11, ..B::STRAIGHTNESS } };
     const TEXTURE_LANES: usize = B::TEXTURE_LANES;
     const UNIFORM_WORDS: usize = 1 + table_words::<F>(SHADES + GLINTS);
 

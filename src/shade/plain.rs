@@ -247,13 +247,8 @@ fn light_face(surface: &Surface<'_>, corner: Corner, factors: &mut Rgb) {
 pub struct Colors<const BLENDED: bool, const FOGGED: bool>;
 
 impl<F: PixelFormat, const BLENDED: bool, const FOGGED: bool> Effect<F, 3> for Colors<BLENDED, FOGGED> {
-    /// Where only the mesh's own colours vary, the fainter they are the less perspective shows.
-    fn straightness(surface: &Surface<'_>) -> Straightness {
-        let only_colors_vary = !FOGGED && surface.has_one_light_a_face();
-        let counted = if only_colors_vary { (i32::from(surface.meshlet.contrast) + 15) / 16 } else { SHADES.counted };
-        // In a larger face, a pair would drift past its margins.
-        Straightness { never: 512, counted }
-    }
+    /// In a larger face, a pair would drift past its margins.
+    const STRAIGHTNESS: Straightness = Straightness { never: 512, ..SHADES };
 
     #[inline(always)]
     fn corner(surface: &Surface<'_>, corner: Corner) -> [u16; 3] {

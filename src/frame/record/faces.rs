@@ -69,7 +69,7 @@ pub fn record_projected<'a, F: PixelFormat>(piece: &mut Piece<'_, 'a, F>, materi
         sieve.small = if farthest / 2 < nearest && !own_space { 8 } else { 2 };
     }
     // A shader's own depths say nothing of its w.
-    sieve.straightness = if own_space { Straightness::zeroed() } else { (program.straightness)(&surface) };
+    sieve.straightness = if own_space { Straightness::zeroed() } else { program.straightness };
     loop {
         piece.scene.order.is_back = surface.back;
         let clockwise = surface.back != (piece.placed.matrix.mirrors && !own_space);
@@ -78,9 +78,16 @@ pub fn record_projected<'a, F: PixelFormat>(piece: &mut Piece<'_, 'a, F>, materi
         if !spread.all_inside {
             faces = sieve.inside(faces, data.triangles, vertices);
         }
+        let contrast = &|corners, triangle| {
+            program.interpolation.map_or(0, |own| {
+                (own.contrast)(program.values, &|words| {
+                    (program.corners)(&surface, vertices, &Corner::of_face(corners, triangle), words);
+                })
+            })
+        };
         faces = match seen == Some(samples) {
-            true => sieve.covering::<false>(faces, vertices),
-            false => sieve.covering::<true>(faces, vertices),
+            true => sieve.covering::<false>(faces, vertices, contrast),
+            false => sieve.covering::<true>(faces, vertices, contrast),
         };
         if clockwise {
             turn_over(faces);

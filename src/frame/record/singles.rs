@@ -1,6 +1,7 @@
 //! Recording the faces that need clipping or perspective, as a batch for each piece.
 
 use super::faces::{Writer, far_to_near};
+use super::values::Shaded;
 use crate::color::PixelFormat;
 use crate::frame::arena::{DEFERS, sorted_item};
 use crate::frame::batch::value;
@@ -11,10 +12,6 @@ use crate::geometry::faces::{Candidate, Face, can_join, vertex};
 use crate::mesh::Triangle;
 use crate::raster::perspective::Varying;
 use crate::raster::{Place, area, range, samples_within};
-use crate::shade::MAX_VALUES;
-
-/// The recorded vertices of a face before it is cut. A triangle's last is its first again.
-type Shaded = [u32; 4 * Place::words_with(MAX_VALUES)];
 
 /// Past this ratio of distances, the error of a plane at a fourth corner could be more than its nearness.
 const MOST_DEPTH_RATIO: i32 = 32;
@@ -42,7 +39,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         {
             let is_pair = index % 2 == 0 && index < 2 * pairs && is_set_aside(index + 1);
             let d = triangles.clone().next().filter(|_| is_pair).map_or(a, |(_, second)| second.corners[2]);
-            let whole = [a, b, c, d].map(|vertex| Corner { vertex, triangle: index as u8 });
+            let whole = Corner::of_face([a, b, c, d], index as u8);
             (self.program.corners)(self.surface, self.vertices, &whole, shaded);
             let mut polygon = Polygon::new();
             for (corner, index) in [a, b, c, d].into_iter().enumerate().take(3 + usize::from(is_pair)) {

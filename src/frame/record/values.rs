@@ -10,20 +10,34 @@ use crate::math::Scaled;
 use crate::math::integer::{UNIT, mul_unit};
 use crate::mesh::Meshlet;
 use crate::raster::deferred::{Deferred, Settle};
-use crate::raster::perspective;
+use crate::raster::{Place, perspective, range};
+use crate::shade::MAX_VALUES;
+
+/// The recorded vertices of a face before it is cut. A triangle's last is its first again.
+pub type Shaded = [u32; 4 * Place::words_with(MAX_VALUES)];
 
 /// A program carries this, so that firmware with flat colours alone does not link it.
 pub struct Interpolation {
     pub(super) share_alike: fn(&mut [Candidate], &mut [Corner; MAX_CORNERS], &Meshlet<'_>) -> usize,
     pub(super) write_planes: fn(&mut [u32], [&clip::Corner; 4], &[u32], usize),
+    pub(super) contrast: fn(usize, &dyn Fn(&mut Shaded)) -> u32,
     pub(super) settle: Settle,
 }
 
-pub static INTERPOLATION: Interpolation = Interpolation { share_alike, write_planes, settle: Deferred::settle };
+pub static INTERPOLATION: Interpolation =
+    Interpolation { share_alike, write_planes, contrast, settle: Deferred::settle };
 
 /// Shares a vertex only among faces of one normal and colour.
 fn share_alike(faces: &mut [Candidate], corners: &mut [Corner; MAX_CORNERS], meshlet: &Meshlet<'_>) -> usize {
     share_corners(faces, corners, |a, b| a != b && !meshlet.data.are_alike(a.into(), b.into(), true))
+}
+
+/// The most that one of the `count` values that `shade` writes varies.
+fn contrast(count: usize, shade: &dyn Fn(&mut Shaded)) -> u32 {
+    let (shaded, stride) = (&mut [0; _], Place::words_with(count));
+    shade(shaded);
+    let ranges = (0..count).map(|lane| range(from_fn(|corner| batch::value(&shaded[corner * stride..], lane))));
+    ranges.map(|[least, most]| most.abs_diff(least)).max().unwrap_or(0)
 }
 
 /// Writes a piece's planes. `vertices` are the whole face's, of `stride` words each.
