@@ -211,7 +211,8 @@ pub fn pack_565([red, green, blue]: [i32; 3]) -> [i32; 3] {
 
 #[inline(always)]
 pub const fn unpack_565([both, green, _]: [i32; 3]) -> u16 {
-    (both as u32 >> 27 << 11 | green as u32 >> 26 << 5 | (both as u32) << 16 >> 27) as u16
+    let whole = both as u32 & 0xf800_f800;
+    (whole >> 16 | whole >> 11 | green as u32 >> 26 << 5) as u16
 }
 
 /// Steps three channels: red and blue in one lane, unless the format is deep.

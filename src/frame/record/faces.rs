@@ -6,7 +6,7 @@ use super::{Piece, Scratch, Uniforms};
 use crate::color::PixelFormat;
 use crate::frame::Scene;
 use crate::frame::arena::{Binding, HEADER_WORDS, sorted_item};
-use crate::frame::batch::{SETTINGS_WORDS, Settings};
+use crate::frame::batch::{FACE_WORDS, SETTINGS_WORDS, Settings};
 use crate::frame::order::{ENTRY_WORDS, Order};
 use crate::geometry::corners::{Corner, MAX_CORNERS, share_corners};
 use crate::geometry::faces::{Candidate, Face, facing, turn_over, vertex};
@@ -228,7 +228,9 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         if let Some(sorting) = self.sorting {
             faces = (sorting.admit)(&mut self.scene.order, vertices, faces);
         }
-        let faceted = program.interpolation.filter(|_| surface.is_faceted());
+        // A face with a shade of its own has nothing else at its corners that depends on it, but for a sphere map.
+        let has_own_shade = program.face_words > FACE_WORDS && !surface.look.sphere_map;
+        let faceted = program.interpolation.filter(|_| surface.is_faceted() && !has_own_shade);
         for faces in faces.chunks_mut(self.most_faces(faceted.is_some()).max(1)) {
             let vertex_count = surface.meshlet.data.positions.len();
             let listed = if let Some(interpolation) = faceted {
