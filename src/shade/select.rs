@@ -28,16 +28,20 @@ pub const fn for_look<F: PixelFormat>(look: &Look<'_>) -> Select<F> {
     let extras = look.fog.is_some() || look.vertex_colors;
     let keyed = matches!(look.texture, Some(Texture { key: Some(_), .. }));
     let takes_tables = !(blended || keyed || look.fog.is_some() || F::DEEP);
+    let is_phong = matches!(look.shading, Shading::Phong);
     match (look.shading, look.texture) {
         (Shading::Phong, None) if takes_tables && look.vertex_colors => phong::<F, Colored, 4, 6, 7>,
         (Shading::Phong, None) if takes_tables => phong::<F, Plain, 1, 3, 4>,
-        (Shading::Phong | Shading::Gouraud | Shading::Flat, Some(texture))
-            if takes_tables && (glossy || matches!(look.shading, Shading::Phong)) =>
-        {
-            match (texture.is_plain(), texture.texels) {
-                (true, Texels::Rgb565(_)) => tabled::<F, Direct<'_>>(look.shading),
-                (true, Texels::Paletted { .. }) => tabled::<F, Indexed<'_>>(look.shading),
-                (false, _) => tabled::<F, Sampler<'_>>(look.shading),
+        (_, Some(texture)) if takes_tables || !(blended || keyed || glossy || is_phong || look.fog.is_some()) => {
+            match (texture.is_plain(), texture.texels, [texture.width, texture.height]) {
+                (true, Texels::Rgb565(_), _) => opaque::<F, Direct<'_>, Direct<'_>>(look),
+                (true, _, [16, 16]) => opaque::<F, Indexed<'_>, Square<'_, 16>>(look),
+                (true, _, [32, 32]) => opaque::<F, Indexed<'_>, Square<'_, 32>>(look),
+                (true, _, [64, 64]) => opaque::<F, Indexed<'_>, Square<'_, 64>>(look),
+                (true, _, [128, 128]) => opaque::<F, Indexed<'_>, Square<'_, 128>>(look),
+                (true, _, [256, 256]) => opaque::<F, Indexed<'_>, Square<'_, 256>>(look),
+                (true, ..) => opaque::<F, Indexed<'_>, Indexed<'_>>(look),
+                (false, ..) => opaque::<F, Sampler<'_>, Sampler<'_>>(look),
             }
         }
         (Shading::Phong, _) if blended || keyed => per_pixel::<F, true>,
@@ -48,17 +52,7 @@ pub const fn for_look<F: PixelFormat>(look: &Look<'_>) -> Select<F> {
             (true, Texels::Paletted { .. }) => per_vertex::<F, Indexed<'_>, false, FOGGED>,
             (false, _) => per_vertex::<F, Anything, true, FOGGED>,
         },
-        (_, Some(_)) if blended || keyed => textured::<F, Sampler<'_>, true>(look.shading),
-        (_, Some(texture)) => match (texture.is_plain(), texture.texels) {
-            (true, Texels::Rgb565(_)) => textured::<F, Direct<'_>, false>(look.shading),
-            (true, Texels::Paletted { .. }) => match (look.shading, texture.width, texture.height) {
-                (Shading::Gouraud, 64, 64) => smoothly_lit::<F, Indexed<'_>, Square<'_, 64>, false>,
-                (Shading::Gouraud, 128, 128) => smoothly_lit::<F, Indexed<'_>, Square<'_, 128>, false>,
-                (Shading::Gouraud, 256, 256) => smoothly_lit::<F, Indexed<'_>, Square<'_, 256>, false>,
-                _ => textured::<F, Indexed<'_>, false>(look.shading),
-            },
-            (false, _) => textured::<F, Sampler<'_>, false>(look.shading),
-        },
+        (_, Some(_)) => textured::<F, Sampler<'_>, Sampler<'_>, true>(look.shading),
         _ if look.fog.is_some() && glossy => fogged::<F, GLOSSY>,
         _ if look.fog.is_some() => fogged::<F, FOGGED>,
         (Shading::Gouraud, _) if !(blended || extras || F::DEEP) => {
@@ -120,18 +114,13 @@ fn suits_tables<B: Base>(surface: &Surface<'_>) -> bool {
     surface.lighting.lamps.lit().len() == 1 && surface.lighting.local.is_none() && B::suits(surface)
 }
 
-#[inline(always)]
-const fn tabled<F: PixelFormat, K: Kind>(shading: Shading) -> Select<F> {
-    if matches!(shading, Shading::Phong) { phong::<F, K, 3, 5, 6> } else { glinting_texture::<F, K> }
-}
-
 fn glinting<F: PixelFormat>(surface: &mut Surface<'_>) -> &'static Program<F> {
     if suits_tables::<Plain>(surface) { Program::of::<Glints<Plain, 1>, 2>() } else { colors::<F, false>(surface) }
 }
 
-fn glinting_texture<F: PixelFormat, K: Kind>(surface: &mut Surface<'_>) -> &'static Program<F> {
-    match suits_tables::<K>(surface) {
-        true => Program::of::<Glints<K, 3>, 4>(),
+fn glinting_texture<F: PixelFormat, K: Kind, Quick: Kind>(surface: &mut Surface<'_>) -> &'static Program<F> {
+    match suits_tables::<Quick>(surface) {
+        true => Program::of::<Glints<Quick, 3>, 4>(),
         false => per_vertex::<F, K, false, GLOSSY>(surface),
     }
 }
@@ -167,35 +156,48 @@ fn fogged<F: PixelFormat, const N: usize>(surface: &mut Surface<'_>) -> &'static
     }
 }
 
+/// For a texture without holes or fog. Here and below, `Quick` reads it under grey light, and `K` otherwise.
 #[inline(always)]
-const fn textured<F: PixelFormat, K: Kind, const BLENDED: bool>(shading: Shading) -> Select<F> {
-    match shading {
-        Shading::Gouraud => smoothly_lit::<F, K, K, BLENDED>,
-        Shading::Flat => flatly_lit::<F, K, BLENDED>,
-        _ => lit_by_face::<F, K, BLENDED>,
+const fn opaque<F: PixelFormat, K: Kind, Quick: Kind>(look: &Look<'_>) -> Select<F> {
+    match look.shading {
+        Shading::Phong if !F::DEEP => phong::<F, Quick, 3, 5, 6>,
+        Shading::Gouraud | Shading::Flat if !F::DEEP && look.highlight.strength != 0 => glinting_texture::<F, K, Quick>,
+        shading => textured::<F, K, Quick, false>(shading),
     }
 }
 
-/// `Quick` reads the texture under grey light, and `K` otherwise.
+#[inline(always)]
+const fn textured<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(shading: Shading) -> Select<F> {
+    match shading {
+        Shading::Gouraud => smoothly_lit::<F, K, Quick, BLENDED>,
+        Shading::Flat => flatly_lit::<F, K, Quick, BLENDED>,
+        _ => lit_by_face::<F, K, Quick, BLENDED>,
+    }
+}
+
 fn smoothly_lit<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
     surface: &mut Surface<'_>,
 ) -> &'static Program<F> {
-    match is_evenly_lit(surface) && !F::DEEP {
+    match !F::DEEP && is_evenly_lit(surface) {
         true => Program::of::<Textured<Quick, BLENDED>, 3>(),
         false => Program::of::<PerVertex<K, BLENDED>, TINTED>(),
     }
 }
 
-fn flatly_lit<F: PixelFormat, K: Kind, const BLENDED: bool>(surface: &mut Surface<'_>) -> &'static Program<F> {
-    match surface.has_one_light_a_face() && !F::DEEP {
-        true => lit_by_face::<F, K, BLENDED>(surface),
-        false => smoothly_lit::<F, K, K, BLENDED>(surface),
+fn flatly_lit<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
+    surface: &mut Surface<'_>,
+) -> &'static Program<F> {
+    match !F::DEEP && surface.has_one_light_a_face() {
+        true => lit_by_face::<F, K, Quick, BLENDED>(surface),
+        false => smoothly_lit::<F, K, Quick, BLENDED>(surface),
     }
 }
 
-fn lit_by_face<F: PixelFormat, K: Kind, const BLENDED: bool>(surface: &mut Surface<'_>) -> &'static Program<F> {
+fn lit_by_face<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
+    surface: &mut Surface<'_>,
+) -> &'static Program<F> {
     match is_evenly_lit(surface) {
-        true => Program::of::<Textured<K, BLENDED>, 2>(),
+        true => Program::of::<Textured<Quick, BLENDED>, 2>(),
         false => Program::of::<PerVertex<K, BLENDED>, TINTED>(),
     }
 }

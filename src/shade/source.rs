@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::general::pair;
-use super::palette;
+use super::palette::Indices;
 use super::textured::{EvenlyLit, Unlit};
 use crate::color::{Packed, PixelFormat};
 use crate::frame::{Batch, RecordedFace};
@@ -42,12 +42,12 @@ pub trait Source<'t>: Copy {
 
 /// Finds a texel of a [plain](Texture::is_plain) texture from one lane: v in the high half, u in the low.
 #[derive(Clone, Copy)]
-pub struct Address {
+struct Address {
     /// The whole texels of each coordinate.
     mask: u32,
     /// Copies u's whole texels to just below v's.
-    pub factor: u32,
-    pub down: u32,
+    factor: u32,
+    down: u32,
     uv_shift: u32,
 }
 
@@ -61,12 +61,12 @@ impl Address {
     }
 
     #[inline(always)]
-    pub fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
+    fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
         pack_turns(uv, self.uv_shift)
     }
 
     #[inline(always)]
-    pub fn index(&self, lane: i32) -> usize {
+    fn index(&self, lane: i32) -> usize {
         ((lane as u32 & self.mask).wrapping_mul(self.factor) >> self.down) as usize
     }
 }
@@ -126,39 +126,50 @@ impl<'t> Source<'t> for Indexed<'t> {
         self.palette.get(usize::from(*self.indices.get(self.address.index(lane))?)).copied()
     }
 
-    /// A large face has more pixels than the palette has colours, so the palette is lit instead.
     #[inline(always)]
     fn fill<F: PixelFormat>(self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, light: u32) {
-        if face.has_perspective() {
-            palette::fill::<F>(strip, face, self.address, self.indices, self.palette, light);
-        } else {
-            face.fill_affine(strip, EvenlyLit::<F, Self> { source: self, light, format: PhantomData });
-        }
+        fill_paletted::<F, _>(self, strip, face, light);
     }
 }
 
-/// The texels of a square of known size, whose shifts are constants and whose index needs no check.
-#[derive(Clone, Copy)]
-pub struct Tile<'t, const SIDE: usize>(&'t [[u8; SIDE]; SIDE]);
+impl Indices for Indexed<'_> {
+    const IS_BRIEF: bool = false;
 
-impl<'t, const SIDE: usize> Tile<'t, SIDE> {
     #[inline(always)]
-    pub fn new(texels: &'t [u8]) -> Option<Self> {
-        texels.as_chunks().0.first_chunk().map(Self)
+    fn pack_turns(&self, uv: [i32; 2]) -> [i32; 2] {
+        self.address.pack(uv)
     }
 
-    /// The texel at a lane of an [`Address`].
     #[inline(always)]
-    pub fn at(self, lane: i32) -> usize {
-        let whole = |turns: i32| (turns as u32 >> (32 - SIDE.ilog2())) as usize;
-        self.0[whole(lane)][whole(lane << 16)].into()
+    fn index(&self, lane: i32) -> u8 {
+        self.indices[self.address.index(lane)]
+    }
+
+    #[inline(always)]
+    fn palette(&self) -> &[u16] {
+        self.palette
     }
 }
 
-/// A square paletted texture whose size is known.
+/// A large face has more pixels than the palette has colours, so the palette is lit instead.
+#[inline(always)]
+fn fill_paletted<'t, F: PixelFormat, S: Source<'t> + Indices>(
+    source: S,
+    strip: &mut Strip<'_, F::Word>,
+    face: &RecordedFace<'_>,
+    light: u32,
+) {
+    if face.has_perspective() {
+        { source }.fill_large::<F>(strip, face, light);
+    } else {
+        face.fill_affine(strip, EvenlyLit::<F, S> { source, light, format: PhantomData });
+    }
+}
+
+/// A square paletted texture whose size is known, so that its shifts are constants and its index needs no check.
 #[derive(Clone, Copy)]
 pub struct Square<'t, const SIDE: usize> {
-    indices: Tile<'t, SIDE>,
+    indices: &'t [[u8; SIDE]; SIDE],
     palette: &'t [u16],
     uv_shift: u32,
 }
@@ -166,18 +177,43 @@ pub struct Square<'t, const SIDE: usize> {
 impl<'t, const SIDE: usize> Source<'t> for Square<'t, SIDE> {
     #[inline(always)]
     fn of(batch: &Batch<'t>) -> Option<Self> {
-        let any = Indexed::of(batch)?;
-        Some(Self { indices: Tile::new(any.indices)?, palette: any.palette, uv_shift: any.address.uv_shift })
+        let Texels::Paletted { indices, palette } = batch.texture?.texels else { return None };
+        Some(Self { indices: indices.as_chunks().0.first_chunk()?, palette, uv_shift: 16 - batch.uv_fraction_bits() })
     }
 
     #[inline(always)]
     fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        pack_turns(uv, self.uv_shift)
+        self.pack_turns(uv)
     }
 
     #[inline(always)]
     fn texel(&self, [lane, _]: [i32; 2]) -> Option<u16> {
-        self.palette.get(self.indices.at(lane)).copied()
+        self.palette.get(usize::from(self.index(lane))).copied()
+    }
+
+    #[inline(always)]
+    fn fill<F: PixelFormat>(self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, light: u32) {
+        fill_paletted::<F, _>(self, strip, face, light);
+    }
+}
+
+impl<const SIDE: usize> Indices for Square<'_, SIDE> {
+    const IS_BRIEF: bool = true;
+
+    #[inline(always)]
+    fn pack_turns(&self, uv: [i32; 2]) -> [i32; 2] {
+        pack_turns(uv, self.uv_shift)
+    }
+
+    #[inline(always)]
+    fn index(&self, lane: i32) -> u8 {
+        let whole = |turns: i32| (turns as u32 >> (32 - SIDE.ilog2())) as usize;
+        self.indices[whole(lane)][whole(lane << 16)]
+    }
+
+    #[inline(always)]
+    fn palette(&self) -> &[u16] {
+        self.palette
     }
 }
 

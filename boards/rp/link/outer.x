@@ -1,7 +1,7 @@
 /* The loops over pixels, vertices and triangles, and what runs for each meshlet, whose data would push it out of the
    cache. Code that runs once for an object or a band is worth less here than the memory that it takes. */
 *(.text._*11microraster6raster* .text._*microraster..raster..*)
-*(.text._*11microraster5shade4draw* .text._*11microraster5shade*shade_* .text._*5shade7palette*paint*)
+*(.text._*11microraster5shade4draw* .text._*11microraster5shade*shade_*)
 *(.text._*11microraster8geometry5faces* .text._*8geometry5sieve* .text._*5Quick7project* .text._*5frame7strokes*)
 *(.text._*5frame6record5faces* .text._*5frame6record5lines* .text._*6record*share_*)
 *(.text._*microraster..mesh..Geometry* .text._*microraster..geometry..Space*)
