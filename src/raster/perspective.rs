@@ -11,10 +11,11 @@ use super::span::span;
 use super::{Painter, Position, ShortPosition, Strip, keep_apart};
 use crate::math::integer::{mul_fraction, mul_unit};
 
-const LONGEST_SEGMENT: usize = 63;
+/// Along more pixels than this, values that are packed in one lane would drift.
+const LONGEST_SEGMENT: usize = 127;
 
 /// `65,536 / n`.
-const INVERSES: [u32; LONGEST_SEGMENT + 1] = {
+static INVERSES: [u32; LONGEST_SEGMENT + 1] = {
     let mut table = [0; LONGEST_SEGMENT + 1];
     let mut n = 1;
     while n < table.len() {
@@ -27,7 +28,7 @@ const INVERSES: [u32; LONGEST_SEGMENT + 1] = {
 /// The longest segment that strays under half a pixel, by the distance to the vanishing line in eights of pixels.
 ///
 /// A segment of `n` pixels that is `d` from that line strays `n² / 4d`.
-const SEGMENTS: [u8; 250] = {
+const SEGMENTS: [u8; 256] = {
     let mut table = [0; _];
     let mut eights = 0;
     while eights < table.len() {
@@ -121,9 +122,13 @@ impl<const N: usize> Planes<N> {
         let (mut index, row, change) = (i32::from(start), row, self.nearness.across);
         self.row = (self.nearness.at(0, row), from_fn(|lane| self.varyings[lane].at(0, row)));
         let least = self.row.0.wrapping_add(change.wrapping_mul(if change < 0 { i32::from(end) - 1 } else { index }));
-        let longest = SEGMENTS
-            .get(((least as u32 >> 3) / (change.unsigned_abs() | 1)) as usize)
-            .map_or(LONGEST_SEGMENT, |&length| length.into());
+        let eights = ((least as u32 >> 3) / (change.unsigned_abs() | 1)) as usize;
+        // Four times as far allows twice the length.
+        let longest = match (SEGMENTS.get(eights), SEGMENTS.get(eights / 4)) {
+            (Some(&length), _) => length.into(),
+            (None, Some(&half)) => 2 * usize::from(half),
+            (None, None) => LONGEST_SEGMENT,
+        };
         let mut here = self.values(index, 0);
         while let Some(last) = pixels.len().checked_sub(1) {
             // The last segment ends on the run's last pixel: past it the values could be out of range.

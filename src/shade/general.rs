@@ -31,6 +31,11 @@ pub fn channel_value(channel: i32) -> i32 {
     channel.min(507) * 128 + 320
 }
 
+#[inline(always)]
+pub fn channel_of(value: i32) -> i32 {
+    (value >> 7) - 2
+}
+
 /// A coordinate of view space as a value.
 #[inline(always)]
 pub fn coordinate_value(coordinate: i32) -> u16 {

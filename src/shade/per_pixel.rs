@@ -3,15 +3,18 @@
 //! Along a visible run of an opaque face, the light is worked out every few pixels and interpolated between. The
 //! pixels are closer where the normal turns quickly or the light changes much, down to every one.
 
+use core::marker::PhantomData;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::blended::Blended;
-use super::general::{COLOR, Combining, DISTANCE, GLOSSY, channel_value, coordinate_of, coordinate_value};
+use super::general::{COLOR, Combining, DISTANCE, GLOSSY, channel_of, channel_value, coordinate_of, coordinate_value};
 use super::lighting::{Highlight, Lamps, Lit};
+use super::plain::Gradient;
 use super::source::Source;
 use super::surface::Haze;
 use super::{Effect, Surface, TEXELS, local};
-use crate::color::{PixelFormat, channels};
+use crate::color::{Packed, PixelFormat, channels};
 use crate::frame::{Batch, RecordedFace};
 use crate::geometry::corners::Corner;
 use crate::geometry::sieve::Straightness;
@@ -56,7 +59,7 @@ impl Surroundings {
             || [coordinate_of(lane(SIDEWAYS)), coordinate_of(lane(SIDEWAYS + 1)), coordinate_of(lane(DISTANCE))];
         let Lit { diffuse, specular } =
             self.lamps.light(normal, &self.highlight, |reach| Some(local::arrive(reach, position())));
-        let color = |c: usize| ((lane(COLOR + c) as u32 >> 23) as i32 - 2).max(0);
+        let color = |c: usize| channel_of((lane(COLOR + c) as u32 >> 16) as i32).max(0);
         let [red, green, blue] = channels(|c| channel_value((color(c) * diffuse[c] + 128) >> 8));
         let [more_red, more_green, more_blue] = channels(|c| channel_value(specular[c]));
         *shade = [red, green, blue, more_red, more_green, more_blue];
@@ -80,6 +83,18 @@ fn unit(normal: [i32; 3]) -> [i32; 3] {
 struct Illuminating<'t, F> {
     surroundings: &'t Surroundings,
     combining: Combining<F, Option<Sampler<'t>>>,
+    /// Whether [`paint_bare`] serves.
+    is_bare: bool,
+}
+
+/// Colours pixels without texture or fog, on the way from one shade to another that is `4,096 / inverse` away.
+#[inline(never)]
+fn paint_bare<F: PixelFormat>(pixels: &mut [F::Word], from: &Shade, to: &Shade, inverse: i32) {
+    let lanes = |shade: &Shade| Packed::lanes(channels(|c| (channel_of(shade[c]) + channel_of(shade[3 + c])).min(255)));
+    let (from, to) = (lanes(from), lanes(to));
+    let step = channels(|c| ((i32::from(to[c]) - i32::from(from[c])) * inverse) << 4);
+    let (gradient, first) = (Gradient::<F>(PhantomData), channels(|c| i32::from(from[c]) << 16));
+    gradient.paint_all(pixels, gradient.pack(first), gradient.pack(step));
 }
 
 impl<F: PixelFormat> Illuminating<'_, F> {
@@ -115,11 +130,15 @@ impl<F: PixelFormat> Illuminating<'_, F> {
                 }
             }
             let (stop, inverse) = (start + length, i32::from(INVERSES[length.min(FARTHEST)]));
-            let at_start = |lane: usize| lanes[lane].wrapping_add(step[lane].wrapping_mul(start as i32));
-            let first = self.combined(at_start, |c| here[c] << 16);
-            let change = self.combined(|lane| step[lane], |c| ((there[c] - here[c]) * inverse) << 4);
             let Some(part) = pixels.get_mut(start..stop + usize::from(stop == last)) else { return };
-            self.combining.paint_all(part, first, change);
+            if self.is_bare {
+                paint_bare::<F>(part, here, there, inverse);
+            } else {
+                let at_start = |lane: usize| lanes[lane].wrapping_add(step[lane].wrapping_mul(start as i32));
+                let first = self.combined(at_start, |c| here[c] << 16);
+                let change = self.combined(|lane| step[lane], |c| ((there[c] - here[c]) * inverse) << 4);
+                self.combining.paint_all(part, first, change);
+            }
             if stop == last {
                 return;
             }
@@ -210,8 +229,9 @@ impl<F: PixelFormat, const BLENDED: bool> Effect<F, VALUES> for PerPixel<BLENDED
     #[inline(always)]
     fn draw(batch: &Batch<'_>, strip: &mut Strip<'_, F::Word>) {
         let Some(surroundings) = batch.uniforms::<Surroundings>() else { return };
-        let painter =
-            Illuminating::<F> { surroundings, combining: Combining::new(Sampler::of(batch), surroundings.haze) };
+        let (sampler, haze) = (Sampler::of(batch), surroundings.haze);
+        let is_bare = !F::DEEP && sampler.is_none() && !haze.exists();
+        let painter = Illuminating::<F> { surroundings, combining: Combining::new(sampler, haze), is_bare };
         batch.each(strip, |strip, face| {
             if BLENDED {
                 face.fill(strip, Blended::<F, _>::new(painter, batch.blend()));

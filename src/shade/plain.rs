@@ -217,7 +217,7 @@ pub const fn unpack_565([both, green, _]: [i32; 3]) -> u16 {
 
 /// Steps three channels: red and blue in one lane, unless the format is deep.
 #[derive(Clone, Copy)]
-struct Gradient<F>(PhantomData<F>);
+pub struct Gradient<F>(pub PhantomData<F>);
 
 impl<F: PixelFormat> Painter<F::Word, 3> for Gradient<F> {
     const IS_BRIEF: bool = !F::DEEP;
