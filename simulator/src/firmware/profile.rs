@@ -14,8 +14,9 @@ use super::program::{Playback, ProgramOptions};
 use crate::output::{check_not_an_input, save_png};
 use crate::progress::Progress;
 
-/// The fewest frames to run before measuring, so that the cache and the queue of frames are full, and to measure.
-const SETTLING_FRAMES: usize = 3;
+/// The fewest frames to run before measuring, and to measure. By then the cache and the queue of frames are full, and
+/// the renderer has shared out its memory, which holds up a frame.
+const SETTLING_FRAMES: usize = 6;
 const MEASURED_FRAMES: usize = 6;
 
 #[derive(Args)]
