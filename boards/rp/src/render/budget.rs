@@ -39,7 +39,8 @@ impl Budget {
         (1..=cores).rev().find_map(|cores| {
             // Each core draws in one or two, and the rest are on their way to the panel. Where memory is short,
             // taller bands are worth more than a longer queue.
-            let bands = cores * (1 + usize::from(has_depth)) + if wish < words * 2 / 7 { 2 * cores - 1 } else { 1 };
+            let queued = 1 + (cores - 1) * (usize::from(wish < words * 2 / 7) + usize::from(wish < words / 8));
+            let bands = cores * (1 + usize::from(has_depth)) + queued;
             let wish = wish.min(most_arena_words(words, cores)).max(least);
             let band_words = (words.saturating_sub(cores * wish) / bands).clamp(row_words, MOST_BAND_ROWS * row_words);
             let arena_words = words.checked_sub(bands * band_words)? / cores;
