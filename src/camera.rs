@@ -33,7 +33,9 @@ pub struct Camera {
 impl Camera {
     /// A camera with a vertical field of view below 180 degrees, which sees from `depth.start` to `depth.end` ahead.
     ///
-    /// One step of depth is about `distance² / (65,536 × near)`, so keep `near` as far out as the scene allows.
+    /// One step of depth is about `distance² / (65,536 × near)`, so keep `near` as far out as the scene allows. If `far`
+    /// is over 1,024 times `near`, each view first looks for its nearest object and starts its depths there; such views
+    /// cannot share a canvas's depths.
     pub const fn perspective(fov_y: Angle, depth: Range<Fixed>) -> Self {
         Self::new(Projection::Perspective { sin: fov_y.half().fine_sin(), cos: fov_y.half().fine_cos() }, depth)
     }

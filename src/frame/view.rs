@@ -22,12 +22,14 @@ use crate::shade::{Custom, Lighting, MAX_LAMPS};
 /// A camera and its lights, through which objects are [drawn](Self::draw). [`Scene::view`] makes one.
 pub struct View<'v, 'a, F: PixelFormat = Rgb565> {
     pub(crate) scene: &'v mut Scene<'a, F>,
-    pub(crate) lens: &'v Lens,
+    lens: Lens,
     lights: &'v [Light],
     scratch: &'v mut Scratch,
     /// Whether this run takes the surfaces that are sorted across the whole view, and not the opaque ones.
     sorting: bool,
     has_sorted: bool,
+    /// Set in a run that draws nothing, and only finds how far out the near plane could be.
+    free_depth: Option<i64>,
 }
 
 fn clear_depths<F: PixelFormat>(_: &Job<'_>, strip: &mut Strip<'_, F::Word>) {
@@ -60,12 +62,18 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
         let (first_object, has_depth) = (self.objects, self.screen.has_depth());
         let mut view = View {
             scene: self,
-            lens: &lens,
+            lens,
             lights,
             scratch: &mut Scratch::zeroed(),
             sorting: !has_depth,
             has_sorted: false,
+            free_depth: None,
         };
+        if let Some(farthest) = view.lens.farthest_near() {
+            view.free_depth = Some(farthest);
+            describe(&mut view);
+            view.lens.move_near_towards(view.free_depth.take().unwrap_or(0));
+        }
         view.scene.order = Order::FIRST_RUN;
         loop {
             describe(&mut view);
@@ -103,6 +111,9 @@ impl<'a, F: PixelFormat> View<'_, 'a, F> {
         materials: &[Material<'a, F>],
         custom: Option<Custom<'_>>,
     ) {
+        if self.free_depth.is_some() {
+            return self.survey(geometry, transform, custom);
+        }
         if let Some(first) = materials.first() {
             let (probe, solid) = (self.scene.probe, &mut None);
             let materials = probe.map_or(materials, |probe| (probe.before)(self.scene, first, solid));
@@ -114,6 +125,16 @@ impl<'a, F: PixelFormat> View<'_, 'a, F> {
             self.scene.refuse(Refusal::NoMaterial);
         }
         self.scene.objects += 1;
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn survey(&mut self, geometry: &dyn Geometry, transform: &Transform, custom: Option<Custom<'_>>) {
+        let Some(free) = self.free_depth.as_mut().filter(|free| self.lens.gains_by(**free)) else { return };
+        *free = match custom.and_then(|custom| custom.space()) {
+            Some(_) => 0,
+            None => Placed::new(&self.lens, transform, geometry.grid(), geometry.reach()).free_depth().min(*free),
+        };
     }
 
     #[inline(never)]
@@ -133,7 +154,7 @@ impl<'a, F: PixelFormat> View<'_, 'a, F> {
             return;
         }
         let own_space = custom.and_then(|custom| custom.space());
-        let mut placed = Placed::new(self.lens, transform, geometry.grid(), geometry.reach());
+        let mut placed = Placed::new(&self.lens, transform, geometry.grid(), geometry.reach());
         match if own_space.is_some() { Ok(placed.never_cull()) } else { placed.is_in_view() } {
             Ok(true) => {}
             Ok(false) => return,

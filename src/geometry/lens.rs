@@ -6,6 +6,9 @@ use crate::math::{Scaled, Transform, Vec3};
 use crate::raster::{Bounds, Position};
 use crate::screen::Screen;
 
+/// Out to about 1,000 times the near distance, 16 bits of depth keep crossing surfaces clean.
+const FINE_RANGE_LOG2: u32 = 10;
+
 /// One of the four planes round what is being recorded: `normal · (x or y, z) - offset` is positive outside.
 #[derive(Clone, Copy)]
 pub(super) struct Side {
@@ -75,11 +78,33 @@ impl Lens {
                 *side = Side { normal: [sign << 14, 0], offset: Scaled::int(reach) / focal };
             }
         }
-        let share = Scaled::wide(near) / Scaled::wide(far - near);
-        let depth_of_infinity =
-            if perspective { share.shifted(16).round().min(1 << 29) - super::FAR_DEPTH } else { 1 << 29 };
-        let eye = axes.turn(camera.eye.to_bits(), 16);
-        Some(Self { axes, picture_axes, eye, perspective, focal, near, far, center, sides, depth_of_infinity })
+        let (eye, depth_of_infinity) = (axes.turn(camera.eye.to_bits(), 16), 1 << 29);
+        let mut lens =
+            Self { axes, picture_axes, eye, perspective, focal, near, far, center, sides, depth_of_infinity };
+        if perspective {
+            lens.move_near_towards(near);
+        }
+        Some(lens)
+    }
+
+    /// The farthest that the near plane may be moved, if depths would be too coarse with it where it is.
+    pub fn farthest_near(&self) -> Option<i64> {
+        (self.perspective && self.far >> FINE_RANGE_LOG2 > self.near).then_some(self.far / 2)
+    }
+
+    /// Whether the near plane would move towards this distance.
+    pub fn gains_by(&self, distance: i64) -> bool {
+        2 * self.near <= distance
+    }
+
+    /// Moves the near plane by doubling, so that it mostly stays put from frame to frame.
+    #[inline(never)]
+    pub fn move_near_towards(&mut self, distance: i64) {
+        while self.gains_by(distance) {
+            self.near *= 2;
+        }
+        let share = Scaled::wide(self.near) / Scaled::wide(self.far - self.near);
+        self.depth_of_infinity = share.shifted(16).round().min(1 << 29) - super::FAR_DEPTH;
     }
 
     /// A point of the world in view space.

@@ -2,7 +2,7 @@
 
 use super::Lens;
 use crate::Refusal;
-use crate::math::integer::{dot, mul_fraction, mul_short, normalize, saturate, shift};
+use crate::math::integer::{dot, mul_fraction, mul_short, normalize, saturate, shift, shift_wide};
 use crate::math::{Scaled, Transform};
 use crate::mesh::{Grid, Meshlet};
 
@@ -87,11 +87,26 @@ impl<'l> Placed<'l> {
         true
     }
 
+    /// How far out the near plane could be, in the lens's units, without cutting off more of it.
+    pub fn free_depth(&mut self) -> i64 {
+        self.scale_rows();
+        // The margin is for rounding, and lets vertices go the quick way.
+        let (z, reach) = (i64::from(self.origin[2]), i64::from(self.reach_along(2)) + 16);
+        if z + reach < self.near { i64::MAX } else { shift_wide(z - reach - z / 64, self.unit_log2) }
+    }
+
+    /// Brings the rows to the object's unit, and returns the shift that it took.
+    #[inline(never)]
+    fn scale_rows(&mut self) -> i32 {
+        let up = self.matrix.exponent + 48 - self.unit_log2;
+        self.rows.as_flattened_mut().iter_mut().for_each(|entry| *entry = shift(*entry, up));
+        up
+    }
+
     /// Works out the rest, unless the object is out of view.
     #[inline(never)]
     pub fn is_in_view(&mut self) -> Result<bool, Refusal> {
-        let up = self.matrix.exponent + 48 - self.unit_log2;
-        self.rows.as_flattened_mut().iter_mut().for_each(|entry| *entry = shift(*entry, up));
+        let up = self.scale_rows();
         if self.unit_log2 > 31 {
             return Err(Refusal::ObjectTooLarge);
         }

@@ -38,8 +38,17 @@ fn an_object_of_a_ten_thousandth_of_a_unit_or_of_ten_thousand() {
 
 #[test]
 fn surfaces_cross_cleanly_at_a_thousand_times_the_near_distance() {
-    let shot = Shot { depth: 0.003..50.0, ..Shot::of([ring(), ring().turned(90.0, 30.0, 0.0)]) };
+    let shot = Shot { depth: 0.003..3.05, ..Shot::of([ring(), ring().turned(90.0, 30.0, 0.0)]) };
     assert_like_reference(&shot.world([]), "rings");
+}
+
+#[test]
+fn a_near_plane_far_closer_than_any_object_costs_no_depth() {
+    each([1e-2, 1e-3, 1e-4], |&near, name| {
+        let behind_the_camera = ring().at(0.6, 1.2, 6.0);
+        let shot = Shot { depth: near..50.0, ..Shot::of([ring(), ring().turned(90.0, 30.0, 0.0), behind_the_camera]) };
+        assert_like_reference(&shot.world([]), name);
+    });
 }
 
 #[test]
