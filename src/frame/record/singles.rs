@@ -11,7 +11,7 @@ use crate::geometry::corners::Corner;
 use crate::geometry::faces::{Candidate, Face, can_join, vertex};
 use crate::mesh::Triangle;
 use crate::raster::perspective::Varying;
-use crate::raster::{Place, area, range, samples_within};
+use crate::raster::{Place, area, keep_apart, range, samples_within};
 
 /// Past this ratio of distances, the error of a plane at a fourth corner could be more than its nearness.
 const MOST_DEPTH_RATIO: i32 = 32;
@@ -55,7 +55,11 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
                 polygon.truncate(3);
                 // So that a triangle is shaded the same, paired or not.
                 let stride = Place::words_with(self.program.values);
-                shaded.copy_within(..stride, 3 * stride);
+                for word in 0..stride {
+                    // `copy_within` would link `memmove`.
+                    keep_apart();
+                    shaded[3 * stride + word] = shaded[word];
+                }
             }
             if polygon.iter().any(|corner| corner.projected.outside != 0) {
                 space.volume().clip(&mut polygon);
