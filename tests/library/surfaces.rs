@@ -31,10 +31,14 @@ fn each_shading_through_each_lens() {
 
 #[test]
 fn highlights_from_dull_to_sharp() {
-    each(pairs(&LIT, &[1, 4, 12, 32, 128, 600]), |&(shading, shininess), name| {
-        let look = Look { specular: (0.5, shininess), ..Look::new(shading, Rgb888::new(120, 70, 30)) };
-        assert_like_reference(&Shot::of([ball(look)]).world([]), name);
-    });
+    each(
+        pairs(&pairs(&LIT, &[false, true]), &[1, 4, 11, 12, 32, 128, 600]),
+        |&((shading, vertex_colors), shininess), name| {
+            let look =
+                Look { specular: (0.5, shininess), vertex_colors, ..Look::new(shading, Rgb888::new(120, 70, 30)) };
+            assert_like_reference(&Shot::of([ball(look)]).world([]), name);
+        },
+    );
 }
 
 #[test]

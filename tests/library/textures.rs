@@ -10,7 +10,7 @@ use crate::likeness::{SETUP, assert_like_reference, colors, each, pairs};
 use crate::support::image::Image;
 use crate::support::model::Model;
 use crate::support::world::{Lens, Look, Object, Shot};
-use crate::surfaces::{CLAY, FILLED};
+use crate::surfaces::{CLAY, FILLED, LIT};
 
 const TEXTURED: Look = Look { image: Some(0), ..Look::new(Unlit, Rgb888::WHITE) };
 
@@ -119,4 +119,20 @@ fn a_distant_floor_takes_the_mean_of_its_texels() {
         assert!(far.iter().all(|color| (color.y - 0.5).abs() < 0.03), "the distance sparkles");
         assert!(near.iter().any(|color| (color.y - 0.5).abs() > 0.2), "the foreground is blurred");
     });
+}
+
+#[test]
+fn each_size_of_square_is_lit_with_and_without_a_highlight() {
+    let images = [(16, false), (32, false), (64, false), (128, false), (256, false), (8, false), (8, true), (12, true)];
+    each(
+        pairs(&images, &pairs(&LIT, &[(0.0, 1), (0.5, 3), (0.5, 40)])),
+        |&((side, direct), (shading, specular)), name| {
+            let patch = |_, column, row| (column * 4 / side + row * 3 / side * 2) as usize;
+            let image = Image::new(Size::new(side, side), 1, &[0xc800, 0x0600, 0x4a7a, 0xbdf7, 0x8410], patch);
+            let look = Look { shading, specular, ..TEXTURED };
+            let objects =
+                [Object::new(Model::sphere(12), look), Object { looks: vec![look], ..slope(Model::sheet(1)) }];
+            assert_like_reference(&Shot::of(objects).world([stored(image, direct)]), name);
+        },
+    );
 }

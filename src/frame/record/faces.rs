@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 
+use super::values::Shaded;
 use super::{Piece, Scratch, Uniforms};
 use crate::color::PixelFormat;
 use crate::frame::Scene;
@@ -79,11 +80,9 @@ pub fn record_projected<'a, F: PixelFormat>(piece: &mut Piece<'_, 'a, F>, materi
             faces = sieve.inside(faces, data.triangles, vertices);
         }
         let contrast = &|corners, triangle| {
-            program.interpolation.map_or(0, |own| {
-                (own.contrast)(program.values, &|words| {
-                    (program.corners)(&surface, vertices, &Corner::of_face(corners, triangle), words);
-                })
-            })
+            let shaded: &mut Shaded = &mut [0; _];
+            (program.corners)(&surface, vertices, &Corner::of_face(corners, triangle), shaded);
+            program.interpolation.map_or(0, |interpolation| (interpolation.contrast)(shaded, program.values))
         };
         faces = match seen == Some(samples) {
             true => sieve.covering::<false>(faces, vertices, contrast),

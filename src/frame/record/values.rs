@@ -20,7 +20,7 @@ pub type Shaded = [u32; 4 * Place::words_with(MAX_VALUES)];
 pub struct Interpolation {
     pub(super) share_alike: fn(&mut [Candidate], &mut [Corner; MAX_CORNERS], &Meshlet<'_>) -> usize,
     pub(super) write_planes: fn(&mut [u32], [&clip::Corner; 4], &[u32], usize),
-    pub(super) contrast: fn(usize, &dyn Fn(&mut Shaded)) -> u32,
+    pub(super) contrast: fn(&Shaded, usize) -> u32,
     pub(super) settle: Settle,
 }
 
@@ -32,10 +32,9 @@ fn share_alike(faces: &mut [Candidate], corners: &mut [Corner; MAX_CORNERS], mes
     share_corners(faces, corners, |a, b| a != b && !meshlet.data.are_alike(a.into(), b.into(), true))
 }
 
-/// The most that one of the `count` values that `shade` writes varies.
-fn contrast(count: usize, shade: &dyn Fn(&mut Shaded)) -> u32 {
-    let (shaded, stride) = (&mut [0; _], Place::words_with(count));
-    shade(shaded);
+/// The most that one of a face's `count` values varies.
+fn contrast(shaded: &Shaded, count: usize) -> u32 {
+    let stride = Place::words_with(count);
     let ranges = (0..count).map(|lane| range(from_fn(|corner| batch::value(&shaded[corner * stride..], lane))));
     ranges.map(|[least, most]| most.abs_diff(least)).max().unwrap_or(0)
 }
