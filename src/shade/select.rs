@@ -169,13 +169,12 @@ const fn opaque<F: PixelFormat, K: Kind, Quick: Kind>(look: &Look<'_>) -> Select
 #[inline(always)]
 const fn textured<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(shading: Shading) -> Select<F> {
     match shading {
-        Shading::Gouraud => smoothly_lit::<F, K, Quick, BLENDED>,
-        Shading::Flat => flatly_lit::<F, K, Quick, BLENDED>,
+        Shading::Gouraud => lit_by_vertex::<F, K, Quick, BLENDED>,
         _ => lit_by_face::<F, K, Quick, BLENDED>,
     }
 }
 
-fn smoothly_lit<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
+fn lit_by_vertex<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
     surface: &mut Surface<'_>,
 ) -> &'static Program<F> {
     match !F::DEEP && is_evenly_lit(surface) {
@@ -184,19 +183,10 @@ fn smoothly_lit<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
     }
 }
 
-fn flatly_lit<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
-    surface: &mut Surface<'_>,
-) -> &'static Program<F> {
-    match !F::DEEP && surface.has_one_light_a_face() {
-        true => lit_by_face::<F, K, Quick, BLENDED>(surface),
-        false => smoothly_lit::<F, K, Quick, BLENDED>(surface),
-    }
-}
-
 fn lit_by_face<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
     surface: &mut Surface<'_>,
 ) -> &'static Program<F> {
-    match is_evenly_lit(surface) {
+    match surface.has_one_light_a_face() && !(F::DEEP && surface.is_lit()) && is_evenly_lit(surface) {
         true => Program::of::<Textured<Quick, BLENDED>, 2>(),
         false => Program::of::<PerVertex<K, BLENDED>, TINTED>(),
     }
