@@ -176,7 +176,8 @@ pub const fn sorted_item([top, bottom]: [i32; 2], index: usize) -> u32 {
 pub fn execute<F: PixelFormat>(
     words: &[u32],
     bindings: &[Binding<'_, F>],
-    (bias, mut deferred): (Option<Bias>, Option<&mut Deferred>),
+    bias: Option<Bias>,
+    mut deferred: Option<&mut Deferred>,
     screen: &Screen,
     canvas: &mut Canvas<'_, F>,
 ) {

@@ -218,7 +218,8 @@ impl<'a, F: PixelFormat> Frame<'a, F> {
             arena::execute(
                 &scene.arena.words[..scene.arena.used],
                 &scene.arena.bindings,
-                (scene.arena.bias, settle.map(Deferred::new).as_mut()),
+                scene.arena.bias,
+                settle.map(Deferred::new).as_mut(),
                 &scene.screen,
                 &mut band,
             );

@@ -181,7 +181,8 @@ impl<'a, F: PixelFormat> Scene<'a, F> {
         arena::execute(
             &commands[..self.arena.used],
             &self.arena.bindings,
-            (self.arena.bias, None),
+            self.arena.bias,
+            None,
             &self.screen,
             &mut canvas,
         );

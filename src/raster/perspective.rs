@@ -119,7 +119,7 @@ impl<const N: usize> Planes<N> {
         Run { span: [start, end], row }: Run,
         mut paint: impl FnMut(&P, i32, &mut [W], [i32; N], [i32; N]),
     ) {
-        let (mut index, row, change) = (i32::from(start), row, self.nearness.across);
+        let (mut index, change) = (i32::from(start), self.nearness.across);
         self.row = (self.nearness.at(0, row), from_fn(|lane| self.varyings[lane].at(0, row)));
         let least = self.row.0.wrapping_add(change.wrapping_mul(if change < 0 { i32::from(end) - 1 } else { index }));
         let eights = ((least as u32 >> 3) / (change.unsigned_abs() | 1)) as usize;
