@@ -4,7 +4,6 @@
 //! list of pieces that each lie in one plane, and a span is tested against a piece by its two ends. The list lives in
 //! the row's own depths: the last of a piece holds its length and its plane.
 
-use core::hint::black_box;
 use core::ops::Range;
 
 use super::plane::Plane;
@@ -99,8 +98,6 @@ impl Deferred {
     /// end of its span then say what is left.
     #[inline(never)]
     pub fn take_gaps(&self, depths: &mut [u16], spans: &mut [Span], row: &mut usize, runs: &mut Runs) {
-        // Hiding them keeps them in memory, so that following the links has every register.
-        black_box((self, &mut *spans, &mut *row, &mut *runs));
         while let Some(span) = spans.get_mut(*row).filter(|_| self.is_listed(*row)) {
             let mut right = (*row + 1) * self.width;
             while span[0] < span[1] {
@@ -117,12 +114,14 @@ impl Deferred {
                 if plane == GAP {
                     let Ok(()) = runs.push(Run { span: [first as u16, end as u16], row: *row as i32 }) else { return };
                     *last = link(right - end, GAP);
-                    let Some(gap) = depths.get_mut(left..end) else { return };
-                    let (before, taken) = gap.split_at_mut(first - left);
-                    for (piece, plane) in [(before, GAP), (taken, self.newest.1)] {
-                        if let Some(last) = piece.len().checked_sub(1) {
-                            piece[last] = link(last + 1, plane);
-                        }
+                    keep_apart();
+                    if let Some(last) = depths.get_mut(end - 1) {
+                        *last = link(end - first, self.newest.1);
+                    }
+                    if left < first
+                        && let Some(last) = depths.get_mut(first - 1)
+                    {
+                        *last = link(first - left, GAP);
                     }
                 } else if !self.is_hidden(plane, *row as i32, first as i32, end as i32 - 1) {
                     return;
