@@ -1,7 +1,6 @@
 //! Triangles whose values are corrected for perspective: exact every few pixels, and linear in between.
 
 use core::array::from_fn;
-use core::hint::black_box;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -192,8 +191,6 @@ impl<W> Strip<'_, W> {
             bases: from_fn(|lane| triangle.varyings[lane].base),
             stride: self.setup.coverage.stride,
         };
-        // Hiding the planes keeps them in memory, from where their factors load straight into their products.
-        black_box(&mut planes);
         if P::OPAQUE || self.depths.is_empty() {
             return self.each_visible(|pixels, run| {
                 planes.paint(&mut painter, pixels, run, |painter, _, pixels, lanes, step| match P::PAINTS_APART {
