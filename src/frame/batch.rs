@@ -103,7 +103,6 @@ impl<'b> Batch<'b> {
                 if !strip.setup.is_split {
                     break;
                 }
-                core::hint::cold_path();
                 let [a, _, c, d] = face.corners;
                 second_triangle = Face { corners: [a, c, d, a], ..*face };
                 (face, strip.setup.is_split) = (&second_triangle, false);

@@ -143,7 +143,6 @@ impl<'a> Coverage<'a> {
             let fraction = (run * (inverse % (1 << DOWN)) as i32) >> DOWN;
             return self.short_edge(upper, lower, run * (inverse >> DOWN) as i32 + fraction - 1, SIDE);
         }
-        core::hint::cold_path();
         self.any_edge(upper, lower, SIDE);
     }
 
@@ -151,6 +150,7 @@ impl<'a> Coverage<'a> {
     #[inline(always)]
     fn short_edge(&mut self, upper: i32, lower: i32, slope: i32, side: usize) {
         let (mut from, mut to, step) = (upper >> 20, lower >> 20, self.row.wrapping_add(slope));
+        keep_apart();
         let column = ((upper & 0xffff) << (FRACTION_BITS - 4)).wrapping_add(self.to_column);
         let mut index = column.wrapping_add(slope.wrapping_mul(!upper >> 16 & 15) >> 4);
         if from >= 0 {

@@ -2,7 +2,6 @@
 
 use core::array::from_fn;
 use core::cell::Cell;
-use core::hint::black_box;
 
 use super::plane::Plane;
 use super::span::{ROUNDS, advance, paint_tested, span};
@@ -69,8 +68,7 @@ impl<W> Strip<'_, W> {
     #[inline(never)]
     fn paint_unrolled<P: Painter<W, N>, const N: usize>(&mut self, planes: &[Plane; N], painter: &P) {
         let Some(mut rows) = Rows::new::<W, P>(&mut self.setup, planes) else { return };
-        // Hiding the rows keeps them in memory, so that the pixels have every register.
-        black_box(&mut rows);
+        keep_apart();
         let (Some(depths), pixels, painter) = (self.depths.get_mut(..self.pixels.len()), &mut *self.pixels, *painter)
         else {
             return;
@@ -98,10 +96,11 @@ impl<W> Strip<'_, W> {
             let (pixels, depths) = (&mut pixels[start..][..=last], &mut depths[start..][..=last]);
             let ((mut lanes, step), mut here) = (seed(&painter, &planes, end), depth.at(end as i32, 0));
             count_down!(index from last, of ROUNDS => {
-                here = here.wrapping_sub(depth.across);
-                advance(&mut lanes, &step, -1);
-                paint_tested(&painter, &mut pixels[index], &mut depths[index], here, &lanes);
-            });
+                            here = here.wrapping_sub(depth.across);
+                            advance(&mut lanes, &step, -1);
+                            paint_tested(&painter, &mut pixels[index], &mut depths[index], here, &lanes);
+            keep_apart();
+                        });
         }
     }
 }
