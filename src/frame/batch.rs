@@ -123,7 +123,6 @@ impl<'b> Batch<'b> {
         fn chunk<const WORDS: usize>(words: &[u32], index: usize) -> Option<&[u32]> {
             Some(words.as_chunks::<WORDS>().0.get(index)?)
         }
-        keep_apart();
         // The stride is a constant, and a chunk of a known size takes one compare to find.
         match (self.stride, usize::from(index)) {
             (2, index) => chunk::<2>(self.rest, index),

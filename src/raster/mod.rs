@@ -55,10 +55,10 @@ pub fn samples_within(&[a, b, c, d]: &[Position; 4]) -> Option<Bounds> {
 /// Up to [`STRIP_ROWS`] rows of a canvas: what triangles and lines are drawn into.
 #[repr(C)]
 pub struct Strip<'a, W> {
-    pub setup: Setup<'a>,
     pub pixels: &'a mut [W],
     /// As long as `pixels`, or empty if depth is not tested.
     pub depths: &'a mut [u16],
+    pub setup: Setup<'a>,
     /// Set while some rows of the depths may be lists. Only [`perspective`](Self::perspective) can use those.
     pub deferred: Option<&'a mut Deferred>,
 }

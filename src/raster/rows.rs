@@ -96,11 +96,12 @@ impl<W> Strip<'_, W> {
             let (pixels, depths) = (&mut pixels[start..][..=last], &mut depths[start..][..=last]);
             let ((mut lanes, step), mut here) = (seed(&painter, &planes, end), depth.at(end as i32, 0));
             count_down!(index from last, of ROUNDS => {
-                            here = here.wrapping_sub(depth.across);
-                            advance(&mut lanes, &step, -1);
-                            paint_tested(&painter, &mut pixels[index], &mut depths[index], here, &lanes);
+                                        here = here.wrapping_sub(depth.across);
+                                        advance(&mut lanes, &step, -1);
             keep_apart();
-                        });
+                                        paint_tested(&painter, &mut pixels[index], &mut depths[index], here, &lanes);
+                        keep_apart();
+                                    });
         }
     }
 }

@@ -31,14 +31,14 @@ impl Place {
 /// planes through the first three corners also pass through the fourth.
 #[repr(C)]
 pub struct Setup<'a> {
-    pub coverage: Coverage<'a>,
-    pub weights: Weights,
-    /// From the [weights' origin](Weights::origin).
-    pub depth: Plane,
-    /// The rows of the strip in which it has spans.
-    pub rows: Range<usize>,
     /// Whether the fourth corner was dropped, so that the second triangle is still to be drawn.
     pub is_split: bool,
+    /// The rows of the strip in which it has spans.
+    pub rows: Range<usize>,
+    /// From the [weights' origin](Weights::origin).
+    pub depth: Plane,
+    pub weights: Weights,
+    pub coverage: Coverage<'a>,
     /// Set for a whole batch.
     pub depth_bias: i32,
     pub bias: Option<Bias>,
