@@ -43,10 +43,6 @@ impl Corner {
     pub fn place(&self) -> Position {
         self.projected.position.position()
     }
-
-    fn is_uncut(&self) -> bool {
-        (self.values[4] | self.values[5]) % WHOLE == 0
-    }
 }
 
 /// Six planes cut at most six more corners. Rounding could cut more, but only of a sliver of no area.
@@ -57,13 +53,15 @@ pub type Polygon = heapless::Vec<Corner, MOST_CORNERS>;
 /// The corners, from the one whose fan of triangles stays inside the outline.
 ///
 /// Rounding a cut corner can dent the outline, and a fan from elsewhere would then reach over a neighbouring face.
-/// Of two dents, the uncut corner is the one on the edge that the neighbour shares.
+/// Of two dents side by side, it starts at the first.
 pub fn fan(polygon: &[Corner]) -> heapless::Vec<&Corner, MOST_CORNERS> {
     let corner = |index: usize| &polygon[index.checked_sub(polygon.len()).unwrap_or(index)];
-    let is_dent =
-        |&index: &usize| area(&[index + polygon.len() - 1, index, index + 1].map(|at| corner(at).place())) < 0;
-    let dents = (0..if polygon.len() > 3 { polygon.len() } else { 0 }).filter(is_dent);
-    let apex = dents.max_by_key(|&index| corner(index).is_uncut()).unwrap_or(0);
+    let is_dent = |index: usize| area(&[index + polygon.len() - 1, index, index + 1].map(|at| corner(at).place())) < 0;
+    let mut dents = (0..if polygon.len() > 3 { polygon.len() } else { 0 }).filter(|&index| is_dent(index));
+    let apex = match [dents.next(), dents.next_back()] {
+        [Some(0), Some(last)] if last + 1 == polygon.len() => last,
+        [first, _] => first.unwrap_or(0),
+    };
     (apex..apex + polygon.len()).map(corner).collect()
 }
 

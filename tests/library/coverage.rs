@@ -193,7 +193,7 @@ fn a_closed_mesh_round_the_camera_covers_each_pixel_once_however_it_is_clipped()
 #[test]
 fn the_near_and_far_planes_cut_a_sheet_without_cracks_or_double_pixels() {
     // Enough to meet outlines that rounding has dented, as about one seed in 1,500 does.
-    each_seed(5000, |dice| {
+    let check = |dice: &mut Dice<'_>| {
         let sheet = Object::new(Model::sheet(dice.pick(&[1, 3, 10])), COUNTING).scaled(3.0, 3.0, 3.0);
         let sheet = sheet.turned(dice.number(-60.0..-20.0), dice.number(-20.0..20.0), dice.number(0.0..360.0));
         let lens = dice.pick(&[Lens::Degrees(50.0), Lens::Height(3.0)]);
@@ -206,5 +206,8 @@ fn the_near_and_far_planes_cut_a_sheet_without_cracks_or_double_pixels() {
             let counts: Vec<u8> = counts.iter().copied().skip(column).step_by(96).collect();
             assert!(counts.split(|&count| count == 0).filter(|run| !run.is_empty()).count() <= 1, "column {column}");
         }
-    });
+    };
+    each_seed(5000, check);
+    let twisted_tip = 57_606;
+    check(&mut Dice::new(twisted_tip, &[]));
 }

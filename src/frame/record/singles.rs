@@ -91,8 +91,16 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
     /// Records a polygon as a fan of triangles, and of quadrilaterals where they serve.
     fn pieces(&mut self, triangle: usize, polygon: &[clip::Corner], shaded: &Shaded) {
         let fan = clip::fan(polygon);
-        let Some((&a, mut rest)) = fan.split_first() else { return };
-        let place = clip::Corner::place;
+        let (mut corners, place) = (&fan[..], clip::Corner::place);
+        // Rounding can twist a tip, so that its two sides cross. Only a face that has them both stays between them.
+        if let &[a, b, next, .., last] = corners
+            && area(&[place(a), place(b), place(next)]) < 0
+            && area(&[place(next), place(last), place(a)]) > 0
+        {
+            self.single(triangle, 7, [next, last, a, b], shaded);
+            corners = &corners[2..];
+        }
+        let Some((&a, mut rest)) = corners.split_first() else { return };
         while let &[b, c, ref others @ ..] = rest {
             let (first, mut corners) = (area(&[place(a), place(b), place(c)]), [a, b, c, a]);
             rest = &rest[1..];

@@ -64,7 +64,10 @@ impl Overlay {
     }
 
     fn drawable(points @ [a, b, c]: [Point; 3], area: Rectangle, dice: &mut Dice<'_>) -> Self {
-        let mut style = PrimitiveStyle::with_stroke(dice.color(), dice.pick(&[0, 1, 1, 2, 5]));
+        // embedded-graphics' joins of long, thick lines overflow.
+        let is_long = [a - b, b - c, c - a].iter().any(|side| side.x.abs().max(side.y.abs()) > 150);
+        let mut style =
+            PrimitiveStyle::with_stroke(dice.color(), dice.pick(&[0, 1, 1, 2, 5]).min(if is_long { 1 } else { 5 }));
         style.fill_color = dice.one_in(2).then(|| dice.color());
         let (diameter, [start, sweep]) =
             (dice.below(50) as u32, [(); 2].map(|()| (f32::from(dice.byte()) * 2.0).deg()));
