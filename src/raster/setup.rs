@@ -89,7 +89,9 @@ impl<'a> Setup<'a> {
         let [a, b, c, d] = values;
         let share = self.weights.excess(values) >> 2;
         let tilted = [a - share, b + share, c - share, d];
-        if is_near(a, -share, plane, slack)
+        // A large face may be a wall under a decal, and gains little by staying whole.
+        if !self.weights.is_large()
+            && is_near(a, -share, plane, slack)
             && is_in_range(tilted[1])
             && is_in_range(tilted[2])
             && is_near(d, self.weights.excess(tilted), plane, slack)

@@ -32,6 +32,12 @@ impl Weights {
         self.corners[3] != self.corners[0]
     }
 
+    /// Whether it is over 64 pixels long, or too thin for the quick way.
+    #[inline(always)]
+    pub fn is_large(&self) -> bool {
+        self.inverse != 0
+    }
+
     #[inline(always)]
     pub fn drop_fourth(&mut self) {
         self.corners[3] = self.corners[0];
@@ -107,7 +113,7 @@ impl Weights {
             across: sum_of_products(b.across, to_b, c.across, to_c),
             down: sum_of_products(b.down, to_b, c.down, to_c),
         };
-        if self.inverse != 0 {
+        if self.is_large() {
             core::hint::cold_path();
             let mut large = plane;
             self.divide(&mut large);

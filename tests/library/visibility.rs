@@ -90,7 +90,7 @@ fn a_tie_goes_to_the_first_with_depth_and_to_the_last_in_the_painters_order() {
 
 #[test]
 fn a_depth_bias_keeps_a_decal_on_its_surface_but_behind_what_is_nearer() {
-    each_seed(200, |dice| {
+    each_seed(3000, |dice| {
         let (turn, size) = (dice.vector(55.0), dice.pick(&[1.0, 4.0]));
         let wall = Object { turn, ..sheet(Rgb888::RED).scaled(size, size, size) };
         let decal = Object::new(Model::sheet(3), Look { depth_bias: 2, ..Look::new(Unlit, Rgb888::BLUE) });
