@@ -62,6 +62,18 @@ fn large_faces_that_hide_and_cross_each_other_are_the_same_in_bands() {
 }
 
 #[test]
+fn a_square_with_one_corner_clipped_is_the_same_in_any_rows() {
+    each_seed(300, |dice| {
+        let setup = Setup::new(80, 160);
+        let look = Look { image: Some(0), two_sided: true, ..Look::new(Shading::Unlit, Rgb888::WHITE) };
+        let square = Object { turn: dice.vector(70.0), ..Object::new(Model::sheet(1).tiled(9, 0.0), look) };
+        let world = Shot { depth: dice.number(2.0..2.8)..50.0, ..Shot::of([square]) }.world([Image::patches(16, 16)]);
+        let in_rows = world.on_canvases::<Rgb565>(&setup, 8, 4096).0;
+        in_rows.assert_same(&world.draw::<Rgb565>(&setup).0, &setup.screen(), "rows");
+    });
+}
+
+#[test]
 fn partial_updates_and_failed_sends_end_in_the_picture_of_a_full_refresh() {
     each_seed(40, |dice| {
         let setup = dice.setup();

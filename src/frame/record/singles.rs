@@ -5,10 +5,10 @@ use super::values::Shaded;
 use crate::color::PixelFormat;
 use crate::frame::arena::{DEFERS, sorted_item};
 use crate::frame::batch::value;
-use crate::geometry::Space;
 use crate::geometry::clip::{self, Polygon};
 use crate::geometry::corners::Corner;
 use crate::geometry::faces::{Candidate, Face, can_join, vertex};
+use crate::geometry::{Projected, Space};
 use crate::mesh::Triangle;
 use crate::raster::perspective::Varying;
 use crate::raster::{Place, area, keep_apart, range, samples_within};
@@ -37,8 +37,10 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
         while let Some((index, &Triangle { corners: [a, b, c], .. })) =
             triangles.find(|&(index, _)| is_set_aside(index))
         {
-            let is_pair = index % 2 == 0 && index < 2 * pairs && is_set_aside(index + 1);
-            let d = triangles.clone().next().filter(|_| is_pair).map_or(a, |(_, second)| second.corners[2]);
+            let may_pair = index % 2 == 0 && index < 2 * pairs && is_set_aside(index + 1);
+            let d = (triangles.clone().next().filter(|_| may_pair).map(|(_, second)| second.corners[2]))
+                .filter(|&d| self.are_set_aside_together([a, b, c, d], clockwise));
+            let (is_pair, d) = (d.is_some(), d.unwrap_or(a));
             let whole = Corner::of_face([a, b, c, d], index as u8);
             (self.program.corners)(self.surface, self.vertices, &whole, shaded);
             let mut polygon = Polygon::new();
@@ -68,6 +70,19 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
                 polygon.reverse();
             }
             self.pieces(index, &polygon, shaded);
+        }
+    }
+
+    /// Whether neither of two triangles would be here without the other, whichever rows are being recorded.
+    fn are_set_aside_together(&self, corners: [u8; 4], clockwise: bool) -> bool {
+        let [a, b, c, d] = corners.map(|index| vertex(self.vertices, index));
+        let size = |b: &Projected, c: &Projected| {
+            area(&[a.position.position(), b.position.position(), c.position.position()])
+                * if clockwise { -1 } else { 1 }
+        };
+        match [b, d].map(|own| a.outside | c.outside | own.outside != 0) {
+            [false, false] => can_join(size(b, c), size(c, d), size(b, d)),
+            [first_is_cut, second_is_cut] => first_is_cut && second_is_cut,
         }
     }
 
