@@ -1,4 +1,4 @@
-//! Noticing that a frame needs no depth test: it is one object's lines, or a few triangles that do not overlap.
+//! Noticing that a frame needs no depth test: it is one object's lines, blended lines, or a few triangles apart.
 //!
 //! Either way the test could not change a pixel, so skipping it is invisible.
 
@@ -7,7 +7,7 @@ use crate::raster::{Position, area};
 #[derive(Default)]
 pub struct Overlap {
     triangles: heapless::Vec<[[i16; 2]; 3], 12>,
-    /// The object and colour of the lines so far.
+    /// The object and colour of the opaque lines so far.
     lines: Option<(usize, u32)>,
     possible: bool,
     /// Whether there are too many triangles to follow one by one.
@@ -24,11 +24,10 @@ impl Overlap {
         (self.lines, self.possible, self.crowded) = (None, false, false);
     }
 
-    /// Notes opaque lines, or with `None` blended ones.
+    /// Notes opaque lines, or with `None` blended ones, which leave no depths.
     pub fn add_lines(&mut self, lines: Option<(usize, u32)>) {
-        self.possible |=
-            lines.is_none() || !self.triangles.is_empty() || self.lines.is_some_and(|earlier| Some(earlier) != lines);
-        self.lines = lines;
+        self.possible |= !self.triangles.is_empty() || self.lines.is_some_and(|earlier| Some(earlier) != lines);
+        self.lines = lines.or(self.lines);
     }
 
     /// Says that `count` triangles are coming, and returns whether it wants to see them.

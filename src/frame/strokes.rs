@@ -73,9 +73,11 @@ pub fn draw_lines<F: PixelFormat, const SMOOTH: bool>(job: &Job<'_>, strip: &mut
     if is_plain {
         return each_line(strokes, places, &bounds, |_, ends| brush.opaque(ends, color));
     }
+    if SMOOTH && sampling == 0 && blend != Blend::ADD {
+        return each_line(strokes, places, &bounds, |_, ends| brush.smooth::<F>(ends, color, blend.min(256)));
+    }
     each_line(strokes, places, &bounds, |_, ends| {
         brush.widened(sampling, |brush| match blend {
-            _ if SMOOTH && sampling == 0 && blend != Blend::ADD => brush.smooth::<F>(ends, color, blend.min(256)),
             Blend::OPAQUE => brush.opaque(ends, color),
             _ => brush.translucent(ends, move |pixel| *pixel = Blend::apply::<F>(blend, *pixel, color)),
         });

@@ -1,7 +1,7 @@
 //! Recording wireframes and points.
 
 use super::{Piece, faces};
-use crate::color::{PixelFormat, rgb};
+use crate::color::{Blend, PixelFormat, rgb};
 use crate::frame::Scene;
 use crate::frame::arena::{Binding, Draw, EVERY_ITEM, HEADER_WORDS, sorted_item};
 use crate::frame::order::{ENTRY_WORDS, Key};
@@ -218,7 +218,9 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
             places.iter_mut().for_each(|place| place.depth = place.depth.saturating_add_signed(bias).max(1));
         }
         self.scene.stats.triangles += strokes.len() as u32;
-        self.scene.overlap.add_lines((!self.look.is_translucent()).then_some((self.scene.objects, color)));
+        // Among antialiased samples, smooth lines are drawn as plain ones.
+        let is_blended = u32::from(blend) != Blend::OPAQUE || self.look.smooth_lines && self.scene.screen.sampling == 0;
+        self.scene.overlap.add_lines((!is_blended).then_some((self.scene.objects, color)));
         self.scene.extents.mark(bounds);
         Some(())
     }

@@ -13,7 +13,7 @@ pub struct Brush<'b, W> {
     /// Whether the lines stay between the bounds' left and right sides.
     pub is_between_sides: bool,
     /// Moves a line along its shorter axis, in sixteenths.
-    pub nudge: i32,
+    nudge: i32,
     pixels: &'b mut [W],
     depths: &'b mut [u16],
     width: i32,
@@ -40,32 +40,30 @@ impl<'b, W: Copy> Brush<'b, W> {
 
     #[inline(always)]
     pub fn opaque(&mut self, ends: [&Place; 2], color: W) {
-        self.line::<true>(ends, move |pixel, _| *pixel = color);
+        self.line::<true, 1>(ends, move |pixel, _| *pixel = color);
     }
 
     /// Calls `blend` with each pixel, and leaves the depths as they are.
     #[inline(always)]
     pub fn translucent(&mut self, ends: [&Place; 2], blend: impl Fn(&mut W) + Copy) {
-        self.line::<false>(ends, move |pixel, _| blend(pixel));
+        self.line::<false, 1>(ends, move |pixel, _| blend(pixel));
     }
 
     /// Shares each step between the two pixels that the line runs between. `opacity` is in 256ths.
-    #[inline(never)]
+    #[inline(always)]
     pub fn smooth<F: PixelFormat<Word = W>>(&mut self, ends: [&Place; 2], color: W, opacity: u32) {
-        // Two walks half a pixel to either side, so that each is cut to the bounds on its own.
-        let middle = self.nudge;
-        for (nudge, flip) in [(-8, 0xffff), (8, 0)] {
-            self.nudge = middle + nudge;
-            self.line::<false>(ends, move |pixel, fraction| {
-                *pixel = F::mix(*pixel, color, ((fraction ^ flip) * opacity + (1 << 15)) >> 16);
-            });
-        }
-        self.nudge = middle;
+        self.line::<false, 2>(ends, move |pixel, share| {
+            *pixel = F::mix(*pixel, color, (share * opacity + (1 << 15)) >> 16);
+        });
     }
 
-    /// Calls `paint` with each pixel that is in front, and how far across it the line runs in 0.16.
+    /// Calls `paint` with those of each step's `WIDTH` pixels that are in front, and of two with their shares in 0.16.
     #[inline(always)]
-    fn line<const OPAQUE: bool>(&mut self, [mut from, mut to]: [&Place; 2], paint: impl Fn(&mut W, u32)) {
+    fn line<const OPAQUE: bool, const WIDTH: i32>(
+        &mut self,
+        [mut from, mut to]: [&Place; 2],
+        paint: impl Fn(&mut W, u32),
+    ) {
         let [run, rise] = from.position.to(to.position);
         let is_steep = run * run < rise * rise;
         if if is_steep { rise } else { run } < 0 {
@@ -73,57 +71,75 @@ impl<'b, W: Copy> Brush<'b, W> {
             (from, to) = (to, from);
         }
         if is_steep {
-            self.along::<true, OPAQUE>(from, to, paint)
+            self.along::<true, OPAQUE, WIDTH>(from, to, &paint)
         } else {
-            self.along::<false, OPAQUE>(from, to, paint)
+            self.along::<false, OPAQUE, WIDTH>(from, to, &paint)
         }
     }
 
     /// For ends in the order of the longer axis, which with `STEEP` is y.
     #[inline(never)]
-    fn along<const STEEP: bool, const OPAQUE: bool>(&mut self, from: &Place, to: &Place, paint: impl Fn(&mut W, u32)) {
+    fn along<const STEEP: bool, const OPAQUE: bool, const WIDTH: i32>(
+        &mut self,
+        from: &Place,
+        to: &Place,
+        paint: &impl Fn(&mut W, u32),
+    ) {
         let turned = |[x, y]: [i32; 2]| if STEEP { [y, x] } else { [x, y] };
         let ([start, side], way) = (turned(self.corner.to(from.position)), turned(from.position.to(to.position)));
-        // Per sixteenth in 16.14, cut towards zero so that it never passes the far end.
-        let step = ((i32::from(to.depth) - i32::from(from.depth)) << 14) / (way[0] & 0x7fff).max(1);
-        let mut walk = Walk::new([start, side + self.nudge], way);
+        // The walk is of the last of the pixels across.
+        let mut walk = Walk::new([start, side + self.nudge + 8 * (WIDTH - 1)], way);
         if !self.is_between_sides || walk.last >= SHORT {
             core::hint::cold_path();
             let (mut whole, [length, width]) = (walk, turned([self.width, self.height]));
-            if !whole.cut_apart(length, width) {
+            if !whole.cut_apart(length, width + WIDTH - 1) {
                 return;
             }
             walk = whole;
         }
-        let (mut depth, steps) = (
-            (i32::from(from.depth) << 14).wrapping_add(step.wrapping_mul(walk.along * 16 - start)),
-            turned([1, self.width]),
-        );
-        let pixels = &mut *self.pixels;
+        let (pixels, stride) = (&mut *self.pixels, self.width);
         let Some(depths) = self.depths.get_mut(..pixels.len()) else {
-            return walk.each(steps, |index, fraction| _ = pixels.get_mut(index).map(|pixel| paint(pixel, fraction)));
+            return walk.each::<STEEP, WIDTH>(stride, [0; 2], |index, share, _| {
+                _ = pixels.get_mut(index).map(|pixel| paint(pixel, share));
+            });
         };
-        walk.each(steps, |index, fraction| {
+        // Per sixteenth in 16.14, cut towards zero so that it never passes the far end.
+        let step = ((i32::from(to.depth) - i32::from(from.depth)) << 14) / (way[0] & 0x7fff).max(1);
+        let first = (i32::from(from.depth) << 14).wrapping_add(step.wrapping_mul(walk.along * 16 - start));
+        walk.each::<STEEP, WIDTH>(stride, [first, step << 4], |index, share, depth| {
             let whole = depth as u32 >> 14;
             if index < pixels.len() && whole > u32::from(depths[index]) {
                 if OPAQUE {
                     depths[index] = whole as u16;
                 }
-                paint(&mut pixels[index], fraction);
+                paint(&mut pixels[index], share);
             }
-            depth = depth.wrapping_add(step << 4);
         });
     }
 }
 
 impl Walk {
-    /// Calls `plot` with each pixel's index and how far across it the line runs, from the steps of the two axes.
+    /// Calls `plot` with each pixel's index, share and depth. `depth` comes with its step.
     #[inline(always)]
-    fn each(mut self, [forward, sideways]: [i32; 2], mut plot: impl FnMut(usize, u32)) {
+    fn each<const STEEP: bool, const WIDTH: i32>(
+        mut self,
+        stride: i32,
+        [mut depth, step]: [i32; 2],
+        mut plot: impl FnMut(usize, u32, i32),
+    ) {
+        let [forward, sideways] = if STEEP { [stride, 1] } else { [1, stride] };
         let (mut base, end) = (self.along * forward, (self.along + self.last + 1) * forward);
         while base < end {
-            plot((base + (self.across >> 16) * sideways) as usize, self.across as u32 & 0xffff);
-            (base, self.across) = (base + forward, self.across + self.slope);
+            let (whole, fraction) = (self.across >> 16, self.across as u32 & 0xffff);
+            let index = base + whole * sideways;
+            // One of two may be past the end of its row, where it would show in the next.
+            if WIDTH == 2 && (!STEEP || whole != 0) {
+                plot((index - sideways) as usize, fraction ^ 0xffff, depth);
+            }
+            if WIDTH == 1 || !STEEP || whole != stride {
+                plot(index as usize, fraction, depth);
+            }
+            (base, self.across, depth) = (base + forward, self.across + self.slope, depth.wrapping_add(step));
         }
     }
 
