@@ -25,6 +25,7 @@ mod color;
 mod error;
 mod frame;
 mod geometry;
+mod hardware;
 mod light;
 mod material;
 mod math;

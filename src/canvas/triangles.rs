@@ -3,6 +3,7 @@
 use super::subpixel::in_guard_band;
 use super::{Canvas, Subpixel};
 use crate::color::PixelFormat;
+use crate::hardware::Loan;
 use crate::math::Scaled;
 use crate::raster::plane::{ExactPlanes, Plane};
 use crate::raster::{
@@ -68,6 +69,7 @@ impl<F: PixelFormat> Canvas<'_, F> {
         };
         let depths = if outline.is_swapped { [a.1, c.1, b.1] } else { [a.1, b.1, c.1] }.map(i32::from);
         let clear_of_ends = depths.iter().all(|depth| (DEPTH_MARGIN..=65_535 - DEPTH_MARGIN).contains(depth));
+        let _hardware = Loan::take();
         self.strips(outline.samples.top, outline.samples.bottom, |mut strip| {
             let setup = &mut strip.setup;
             if clear_of_ends && outline.is_short {

@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::canvas::Canvas;
 use crate::color::PixelFormat;
+use crate::hardware::Loan;
 use crate::raster::deferred::{Deferred, Settle};
 use crate::raster::{Bias, Bounds, STRIP_ROWS, Strip};
 use crate::screen::Screen;
@@ -181,6 +182,7 @@ pub fn execute<F: PixelFormat>(
     screen: &Screen,
     canvas: &mut Canvas<'_, F>,
 ) {
+    let _hardware = Loan::take();
     canvas.strips(0, i32::MAX, |strip| {
         let visible = screen.visible.map(|_| visible_spans(screen, &strip.bounds()));
         let strip = &mut strip.within(visible.as_ref().map_or(&[], |visible| &visible[..]));

@@ -5,9 +5,11 @@
 //! so meshlets that share one agree on where it is.
 
 use core::cell::OnceCell;
+use core::hint::black_box;
 
 use super::clip::{self, Homogeneous, Volume};
 use super::{FAR_DEPTH, GUARD_BAND, NEAR_DEPTH, Placed, Projected, Space, Spread, Vertices};
+use crate::hardware::{DividerLoan, divide};
 use crate::math::Scaled;
 use crate::math::integer::saturate;
 use crate::mesh::Meshlet;
@@ -32,8 +34,9 @@ struct Quick {
     /// Over the distance, this gives nearness in 16 bits. Zero without perspective.
     numerator: u32,
     shift: u32,
-    /// Half a step before the shift.
-    half: i32,
+    /// Before the shift, the way from the corner to the centre plus half a step, and the side of the square it serves.
+    to_centre: u32,
+    side: u32,
     /// Depth in 16.16, wrapping, from nearness or from distance.
     depth_scale: i32,
     depth_offset: i32,
@@ -78,8 +81,7 @@ impl<'p> Projector<'p> {
     #[inline(never)]
     fn project_the_rest(&self, positions: &[[i16; 3]], vertices: &mut [Projected]) -> Spread {
         for (position, vertex) in positions.iter().zip(vertices.iter_mut()).filter(|(_, vertex)| vertex.outside != 0) {
-            // A vertex that was skipped has its distance for a position.
-            *vertex = match vertex.position.0 as i32 {
+            *vertex = match self.quick.row(2, position) {
                 distance if distance < self.quick.before_near => Projected::outside(clip::NEAR),
                 distance if distance > self.quick.past_far => Projected::outside(clip::FAR),
                 _ => self.volume().project_if_inside(&self.exactly(position)),
@@ -132,37 +134,43 @@ impl Quick {
     /// Projects the vertices that it serves and marks the others as outside. Says whether it served them all.
     #[inline(never)]
     fn project<const PERSPECTIVE: bool>(&self, positions: &[[i16; 3]], vertices: &mut Vertices) -> bool {
-        let mut all_quick = true;
-        for (&[x, y, z], vertex) in positions.iter().zip(vertices) {
-            let row = |row: usize| {
-                let [a, b, c, offset] = self.rows[row];
-                sum_of_products(a, x.into(), b, y.into()).wrapping_add(c.wrapping_mul(z.into())).wrapping_add(offset)
-            };
-            let (place, distance) = ([row(0), row(1)], row(2));
+        let (_divider, mut all_quick) = (DividerLoan::take(), true);
+        // Hidden, it is only written when it changes.
+        black_box(&mut all_quick);
+        let mut vertices = vertices.iter_mut();
+        for position in positions.get(..Meshlet::MAX_VERTICES).unwrap_or(positions) {
+            let Some(vertex) = vertices.next() else { break };
+            let distance = self.row(2, position);
             if (distance.wrapping_sub(self.nearest) as u32) < self.span {
                 let nearness = match PERSPECTIVE {
-                    true => self.numerator / (distance as u32 >> 14 | 1),
+                    true => divide(self.numerator, distance as u32 >> 14 | 1),
                     false => distance as u32 >> 15,
                 } as i32;
                 let from_corner = |axis: usize| {
-                    let scaled = if PERSPECTIVE { (place[axis] >> 16) * nearness } else { place[axis] };
-                    ((scaled.wrapping_add(self.half) >> (self.shift & 31)) + REACH) as u32
+                    let place = self.row(axis, position);
+                    (if PERSPECTIVE { (place >> 16) * nearness } else { place } as u32).wrapping_add(self.to_centre)
                 };
                 let (x, y) = (from_corner(0), from_corner(1));
-                if x <= 2 * REACH as u32 {
+                if x <= self.side {
                     keep_apart();
-                    if y <= 2 * REACH as u32 {
+                    if y <= self.side {
                         let depth = self.depth_scale.wrapping_mul(nearness).wrapping_add(self.depth_offset);
-                        let position = ShortPosition(self.corner.0 + (y << 16) + x);
-                        *vertex = Projected { position, depth: (depth >> 16) as u16, outside: 0 };
+                        let position = self.corner.0 + (y >> (self.shift & 31) << 16) + (x >> (self.shift & 31));
+                        *vertex = bytemuck::cast([position, u32::from_ne_bytes(bytemuck::cast([(depth >> 16) as u16, 0]))]);
                         continue;
                     }
                 }
             }
             core::hint::cold_path();
-            (vertex.position.0, vertex.outside, all_quick) = (distance as u32, !0, false);
+            (vertex.outside, all_quick) = (!0, false);
         }
         all_quick
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize, &[x, y, z]: &[i16; 3]) -> i32 {
+        let [a, b, c, offset] = self.rows[row];
+        sum_of_products(a, x.into(), b, y.into()).wrapping_add(c.wrapping_mul(z.into())).wrapping_add(offset)
     }
 
     #[inline(always)]
@@ -177,8 +185,7 @@ impl Quick {
         let per_unit = Scaled::int(i32::MAX - (1 << 23)) / Scaled::int(range);
         let distance = |length: i64| per_unit.of(saturate(length - i64::from(zero)).clamp(-range, range));
         let (near, far) = (distance(placed.near), distance(placed.far));
-        let corner = ShortPosition::new([lens.center[0] - REACH, lens.center[1] - REACH]);
-        let mut quick = Self { before_near: near - SLACK, past_far: far + SLACK, corner, ..Self::default() };
+        let mut quick = Self { before_near: near - SLACK, past_far: far + SLACK, ..Self::default() };
 
         let mut nearest = if placed.near > i64::from(z - depth) { near + SLACK } else { 0 };
         let farthest = if placed.far < i64::from(z + depth) { far - SLACK } else { i32::MAX };
@@ -205,7 +212,10 @@ impl Quick {
             && shift > 8
         {
             (quick.nearest, quick.span) = (nearest, farthest.abs_diff(nearest));
-            (quick.shift, quick.half) = (shift as u32, 1 << (shift - 1));
+            let reach = REACH.min(i32::MAX >> shift);
+            (quick.shift, quick.to_centre) = (shift as u32, (2 * reach as u32 + 1) << (shift - 1));
+            quick.side = 2 * quick.to_centre - 1;
+            quick.corner = ShortPosition::new([lens.center[0] - reach, lens.center[1] - reach]);
         }
         for (axis, row) in quick.rows.iter_mut().enumerate() {
             let (factor, zero) = if axis < 2 { (scale.shifted(shift), 0) } else { (per_unit, zero) };

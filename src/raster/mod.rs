@@ -18,6 +18,7 @@ mod rows;
 pub mod runs;
 mod setup;
 pub mod span;
+mod stepper;
 mod unroll;
 mod weights;
 mod wide;

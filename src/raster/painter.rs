@@ -4,6 +4,7 @@ use bytemuck::Pod;
 
 use super::fill_span;
 use super::span::span;
+use crate::hardware::Field;
 
 /// Colours pixels from `N` values that vary across a triangle. A value is 16 bits with 16 more after the point.
 ///
@@ -13,8 +14,8 @@ pub trait Painter<W, const N: usize>: Copy {
     const OPAQUE: bool = true;
     /// Whether [`paint`](Self::paint) is so few instructions that unrolling it pays.
     const IS_BRIEF: bool = false;
-    /// How many of the first lanes are in use once they are [packed](Self::pack).
-    const LANES: usize = N;
+    /// A bit for each lane that is in use once they are [packed](Self::pack), and is worth an accumulator.
+    const LANES: u32 = (1 << N) - 1;
     /// Whether [`paint_all`](Self::paint_all) is a call to a function of its own.
     const PAINTS_APART: bool = false;
 
@@ -27,10 +28,16 @@ pub trait Painter<W, const N: usize>: Copy {
         values
     }
 
-    /// The lanes and their step for a run. A packed lane can be offset only here, since packing is linear.
+    /// Adds constants to packed values, which packing itself cannot.
     #[inline(always)]
-    fn seed(&self, lanes: [i32; N], step: [i32; N]) -> ([i32; N], [i32; N]) {
-        (lanes, step)
+    fn seed(&self, lanes: [i32; N]) -> [i32; N] {
+        lanes
+    }
+
+    /// Two fields of the first lane, whose sum [`paint`](Self::paint) gets in its place.
+    #[inline(always)]
+    fn fields(&self) -> Option<[Field; 2]> {
+        None
     }
 
     /// Whether it wants to be told how the values change per pixel.
@@ -49,7 +56,7 @@ pub trait Painter<W, const N: usize>: Copy {
     /// Colours a run that is not depth-tested.
     #[inline(always)]
     fn paint_all(&self, pixels: &mut [W], lanes: [i32; N], step: [i32; N]) {
-        span::<W, Self, N, false>(self, pixels, &mut [], [0; 2], lanes, step);
+        span(self, pixels, None, [lanes, step], false);
     }
 }
 

@@ -8,6 +8,7 @@ use super::plane::{ExactPlanes, Plane};
 use super::runs::Run;
 use super::span::span;
 use super::{Painter, Position, ShortPosition, Strip, keep_apart};
+use crate::hardware::divide;
 use crate::math::integer::{mul_fraction, mul_unit};
 
 /// Along more pixels than this, values that are packed in one lane would drift.
@@ -101,7 +102,7 @@ impl<const N: usize> Planes<N> {
             (short, self.down) = to_16_bits(nearness);
             self.up = 15u32.wrapping_sub(self.down);
         }
-        let inverse = (1 << 31) / (short | 1 << 15);
+        let inverse = divide(1 << 31, short | 1 << 15);
         keep_apart();
         from_fn(|lane| {
             let plane = Plane { start: self.row.1[lane], ..self.varyings[lane] };
@@ -121,7 +122,7 @@ impl<const N: usize> Planes<N> {
         let (mut index, change) = (i32::from(start), self.nearness.across);
         self.row = (self.nearness.at(0, row), from_fn(|lane| self.varyings[lane].at(0, row)));
         let least = self.row.0.wrapping_add(change.wrapping_mul(if change < 0 { i32::from(end) - 1 } else { index }));
-        let eights = ((least as u32 >> 3) / (change.unsigned_abs() | 1)) as usize;
+        let eights = divide(least as u32 >> 3, change.unsigned_abs() | 1) as usize;
         // Four times as far allows twice the length.
         let longest = match (SEGMENTS.get(eights), SEGMENTS.get(eights / 4)) {
             (Some(&length), _) => length.into(),
@@ -138,7 +139,7 @@ impl<const N: usize> Planes<N> {
                 self.minify(painter, index, &here, &step);
             }
             let lanes = from_fn(|lane| self.bases[lane].wrapping_add(here[lane] << 2));
-            let (lanes, step) = painter.seed(painter.pack(lanes), painter.pack(step));
+            let (lanes, step) = (painter.seed(painter.pack(lanes)), painter.pack(step));
             let Some(segment) = pixels.split_off_mut(..count) else { return };
             paint(painter, index, segment, lanes, step);
             (index, here) = (index + length as i32, next);
@@ -174,7 +175,9 @@ fn span_apart<W, P: Painter<W, N>, const N: usize>(
     &painter: &P,
     &(depth, lanes, step): &([i32; 2], [i32; N], [i32; N]),
 ) {
-    span::<W, P, N, true>(&painter, pixels, depths, depth, lanes, step);
+    if let Some(depths) = depths.get_mut(..pixels.len()) {
+        span(&painter, pixels, Some((depths, depth)), [lanes, step], false);
+    }
 }
 
 impl<W> Strip<'_, W> {

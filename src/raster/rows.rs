@@ -1,12 +1,12 @@
 //! Colouring a face's spans, row by row.
 
 use core::array::from_fn;
-use core::cell::Cell;
 
 use super::plane::Plane;
-use super::span::{ROUNDS, advance, paint_tested, span};
+use super::span::paint_back;
+use super::stepper::Stepper;
 use super::unroll::count_down;
-use super::{Painter, Setup, Span, Strip, keep_apart};
+use super::{Painter, Strip};
 
 impl<W> Strip<'_, W> {
     /// Colours the face that was last prepared, with values that are interpolated straight across the screen.
@@ -27,7 +27,7 @@ impl<W> Strip<'_, W> {
         }
         // Packing loses bits, so it comes before the planes are moved far from the triangle.
         let (start, across, down) =
-            (painter.pack(from_fn(|lane| near[lane].start)), painter.pack(across), painter.pack(down));
+            (painter.seed(painter.pack(from_fn(|lane| near[lane].start))), painter.pack(across), painter.pack(down));
         let planes = from_fn(|lane| Plane { start: start[lane], across: across[lane], down: down[lane] });
         self.setup.walk();
         self.paint_rows(painter, &planes);
@@ -38,103 +38,39 @@ impl<W> Strip<'_, W> {
     pub fn paint_rows<P: Painter<W, N>, const N: usize>(&mut self, painter: P, planes: &[Plane; N]) {
         if self.depths.is_empty() {
             self.paint_spans::<P, N, false>(planes, &painter);
-        } else if P::IS_BRIEF {
-            self.paint_unrolled(planes, &painter);
         } else {
             self.paint_spans::<P, N, true>(planes, &painter);
         }
     }
 
     #[inline(never)]
-    fn paint_spans<P: Painter<W, N>, const N: usize, const TESTED: bool>(&mut self, planes: &[Plane; N], &painter: &P) {
-        let Some(depths) = self.depths.get_mut(..if TESTED { self.pixels.len() } else { 0 }) else { return };
-        let (Some(mut rows), pixels) = (Rows::new::<W, P>(&mut self.setup, planes), &mut *self.pixels) else { return };
-        while let Some([start, end]) = rows.spans.next().map(Cell::get) {
-            let (start, end) = (usize::from(start), usize::from(end));
-            if start < end && end <= pixels.len() {
-                let ((lanes, step), run) = (seed(&painter, &rows.planes, start), &mut pixels[start..end]);
-                if TESTED {
-                    let depth = [rows.depth.at(start as i32, 0), rows.depth.across];
-                    span::<W, P, N, true>(&painter, run, &mut depths[start..end], depth, lanes, step);
-                } else {
-                    painter.paint_all(run, lanes, step);
-                }
-            }
-            rows.descend(1, P::LANES);
-        }
-    }
-
-    /// Tests and colours up to [`ROUNDS`] pixels at a time.
-    #[inline(never)]
-    fn paint_unrolled<P: Painter<W, N>, const N: usize>(&mut self, planes: &[Plane; N], painter: &P) {
-        let Some(mut rows) = Rows::new::<W, P>(&mut self.setup, planes) else { return };
-        keep_apart();
-        let (Some(depths), pixels, painter) = (self.depths.get_mut(..self.pixels.len()), &mut *self.pixels, *painter)
-        else {
-            return;
+    fn paint_spans<P: Painter<W, N>, const N: usize, const TESTED: bool>(&mut self, planes: &[Plane; N], painter: &P) {
+        let setup = &self.setup;
+        let ([x, y], stride) = (setup.coverage.corner.to(setup.weights.origin()), setup.coverage.stride);
+        // The stepper goes by index, and starts at the origin's with the values of the row before the first.
+        let (mut index, rows) = (((x >> 4) + (y >> 4) * stride) as usize, setup.rows.start as i32 - 1 - (y >> 4));
+        let by_index = |plane: &Plane| {
+            let down = plane.down.wrapping_sub(plane.across.wrapping_mul(stride));
+            Plane { start: plane.start.wrapping_add(down.wrapping_mul(rows)), down, ..*plane }
         };
-        loop {
-            keep_apart();
-            let unread = rows.spans.clone();
-            let Some(span) = rows.spans.next() else { return };
-            let (mut start, end) = (usize::from(span.get()[0]), usize::from(span.get()[1]));
-            let (depth, planes, mut last) = (rows.depth, rows.planes, end.wrapping_sub(start + 1));
-            rows.descend(1, P::LANES);
-            if last >= ROUNDS {
-                if end <= start {
+        let depth = TESTED.then_some(|| by_index(&setup.depth));
+        let stepper = &mut Stepper::new(painter, depth, |lane| by_index(&planes[lane]));
+        let Some(spans) = setup.coverage.spans.get(setup.rows.clone()) else { return };
+        let (painter, pixels) = (*painter, &mut *self.pixels);
+        let Some(depths) = self.depths.get_mut(..if TESTED { pixels.len() } else { 0 }) else { return };
+        for &[start, end] in spans {
+            let (start, end) = (usize::from(start), usize::from(end));
+            stepper.descend(index.wrapping_sub(end) as i32);
+            let left_at = match TESTED {
+                true => paint_back(&painter, stepper, pixels, Some(depths), start..end, P::IS_BRIEF),
+                false if N == 0 => {
+                    painter.paint_all(pixels.get_mut(start..end).unwrap_or_default(), [0; N], [0; N]);
                     continue;
                 }
-                core::hint::cold_path();
-                let middle = (end - ROUNDS) as u16;
-                span.set([start as u16, middle]);
-                (start, last, rows.spans) = (middle.into(), ROUNDS - 1, unread);
-                rows.descend(-1, P::LANES);
-            }
-            if start + last >= pixels.len() {
-                return;
-            }
-            let (pixels, depths) = (&mut pixels[start..][..=last], &mut depths[start..][..=last]);
-            let ((mut lanes, step), mut here) = (seed(&painter, &planes, end), depth.at(end as i32, 0));
-            count_down!(index from last, of ROUNDS => {
-                                        here = here.wrapping_sub(depth.across);
-                                        advance(&mut lanes, &step, -1);
-            keep_apart();
-                                        paint_tested(&painter, &mut pixels[index], &mut depths[index], here, &lanes);
-                        keep_apart();
-                                    });
+                false => paint_back(&painter, stepper, pixels, None, start..end, false),
+            };
+            let Some(left_at) = left_at else { return };
+            index = left_at;
         }
-    }
-}
-
-#[inline(always)]
-fn seed<W, P: Painter<W, N>, const N: usize>(painter: &P, planes: &[Plane; N], index: usize) -> ([i32; N], [i32; N]) {
-    painter.seed(from_fn(|lane| planes[lane].at(index as i32, 0)), from_fn(|lane| planes[lane].across))
-}
-
-/// The rows of a face that are still to be coloured.
-struct Rows<'r, const N: usize> {
-    spans: core::slice::Iter<'r, Cell<Span>>,
-    depth: Plane,
-    planes: [Plane; N],
-}
-
-impl<'r, const N: usize> Rows<'r, N> {
-    #[inline(always)]
-    fn new<W, P: Painter<W, N>>(setup: &'r mut Setup<'_>, planes: &[Plane; N]) -> Option<Self> {
-        let (along_rows, rows) =
-            (setup.along_rows(setup.weights.origin(), setup.rows.start as i32), setup.rows.clone());
-        let spans = Cell::from_mut(setup.coverage.spans.get_mut(..rows.end)?.get_mut(rows.start..)?);
-        let (depth, planes) = (
-            along_rows(&setup.depth),
-            from_fn(|lane| if lane < P::LANES { along_rows(&planes[lane]) } else { Plane::default() }),
-        );
-        Some(Self { spans: spans.as_slice_of_cells().iter(), depth, planes })
-    }
-
-    /// Moves the depths and the first `lanes` down by some rows.
-    #[inline(always)]
-    fn descend(&mut self, rows: i32, lanes: usize) {
-        self.depth.start = self.depth.at(0, rows);
-        self.planes[..lanes].iter_mut().for_each(|plane| plane.start = plane.at(0, rows));
     }
 }

@@ -119,24 +119,17 @@ impl<'a> Setup<'a> {
         }
     }
 
-    /// Restates planes that start at the pixel of `origin` for the spans: at an index `i` of the `n`th row from the
-    /// strip's `first`, a value is then `start + across * i + down * n`.
+    /// Restates planes that start at the pixel of `origin` for the spans: at an index `i` in row `n` of the strip, a
+    /// value is then `start + across * i + down * n`.
     #[inline(always)]
-    pub fn along_rows(&self, origin: ShortPosition, first: i32) -> impl Fn(&Plane) -> Plane + use<> {
+    pub fn by_index(&self, origin: ShortPosition) -> impl Fn(&Plane) -> Plane + use<> {
         let ([x, y], stride) = (self.coverage.corner.to(origin), self.coverage.stride);
-        let (columns, rows) = (-(x >> 4) - first * stride, first - (y >> 4));
         #[inline(always)]
         move |plane| Plane {
-            start: plane.at(columns, rows),
+            start: plane.at(-(x >> 4), -(y >> 4)),
             across: plane.across,
             down: plane.down.wrapping_sub(plane.across.wrapping_mul(stride)),
         }
-    }
-
-    /// The same from the top of the strip.
-    #[inline(always)]
-    pub fn by_index(&self, origin: ShortPosition) -> impl Fn(&Plane) -> Plane + use<> {
-        self.along_rows(origin, 0)
     }
 
     /// Moves the depths nearer. A step grows with the slope, as the error of snapping corners does.

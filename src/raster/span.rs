@@ -1,81 +1,112 @@
-//! Colouring the pixels of one span.
+//! Colouring the pixels of one span, from right to left.
 
-use core::array::from_fn;
-use core::hint::black_box;
+use core::ops::Range;
 
-use super::unroll::{count_down, take_last};
+use super::plane::Plane;
+use super::stepper::Stepper;
+use super::unroll::count_down;
 use super::{Painter, keep_apart};
 
 /// How many pixels of a brief painter are unrolled.
-pub const ROUNDS: usize = 16;
+const ROUNDS: usize = 16;
+/// A longer span starts with a loop of this many.
+const BLOCK: usize = 8;
 
-/// Colours a pixel if it is in front. `depth` is 16.16; greater is nearer, and a tie goes to what was there first.
+/// Colours the next pixel, unless the depth stored for it hides it. Greater is nearer, and a tie goes to what was there.
 #[inline(always)]
-pub fn paint_tested<W, P: Painter<W, N>, const N: usize>(
+fn paint_next<W, P: Painter<W, N>, const N: usize>(
     painter: &P,
+    stepper: &mut Stepper<N>,
     pixel: &mut W,
-    stored: &mut u16,
-    depth: i32,
-    lanes: &[i32; N],
+    stored: Option<&mut u16>,
 ) {
-    let whole = depth as u32 >> 16;
-    if whole <= u32::from(*stored) {
-        core::hint::cold_path();
-    } else if P::OPAQUE {
-        *stored = whole as u16;
-        painter.paint(lanes, pixel);
-    } else if painter.paint(lanes, pixel) {
-        *stored = whole as u16;
+    let depth = stepper.step();
+    match stored {
+        None => _ = painter.paint(&stepper.lanes(), pixel),
+        Some(stored) if depth <= u32::from(*stored) => core::hint::cold_path(),
+        Some(stored) if P::OPAQUE => {
+            *stored = depth as u16;
+            painter.paint(&stepper.lanes(), pixel);
+        }
+        Some(stored) => {
+            if painter.paint(&stepper.lanes(), pixel) {
+                *stored = depth as u16;
+            }
+        }
     }
 }
 
-/// The span loop, from left to right. `depth` comes with its step.
+/// The span loop, for some indices. The stepper starts at their end; this returns where it is left, or `None` if they
+/// are out of range.
 #[inline(always)]
-pub fn span<W, P: Painter<W, N>, const N: usize, const TESTED: bool>(
+pub fn paint_back<W, P: Painter<W, N>, const N: usize>(
     painter: &P,
+    stepper: &mut Stepper<N>,
     pixels: &mut [W],
-    depths: &mut [u16],
-    [mut depth, depth_step]: [i32; 2],
-    mut lanes: [i32; N],
-    step: [i32; N],
+    mut depths: Option<&mut [u16]>,
+    Range { start, end }: Range<usize>,
+    is_unrolled: bool,
+) -> Option<usize> {
+    let mut last = end.wrapping_sub(start + 1);
+    if !is_unrolled || last >= ROUNDS {
+        if is_unrolled {
+            core::hint::cold_path();
+        }
+        if end <= start {
+            core::hint::cold_path();
+            return Some(end);
+        }
+        let (pixels, depths) = (pixels.get_mut(start..end)?, depths.as_mut().map(|depths| &mut depths[start..end]));
+        if !is_unrolled {
+            paint_blocks::<W, P, N, 1>(painter, stepper, pixels, depths);
+            return Some(start);
+        }
+        paint_blocks::<W, P, N, BLOCK>(painter, stepper, &mut pixels[1..], depths.map(|depths| &mut depths[1..]));
+        last %= BLOCK;
+    }
+    if start + last >= pixels.len() {
+        return None;
+    }
+    let (pixels, mut depths) = (&mut pixels[start..][..=last], depths.map(|depths| &mut depths[start..][..=last]));
+    count_down!(index from last, of ROUNDS => {
+        paint_next(painter, stepper, &mut pixels[index], depths.as_mut().map(|depths| &mut depths[index]));
+        keep_apart();
+    });
+    Some(start)
+}
+
+/// Colours as many whole blocks as there are at the end of `pixels`.
+#[inline(always)]
+fn paint_blocks<W, P: Painter<W, N>, const N: usize, const LENGTH: usize>(
+    painter: &P,
+    stepper: &mut Stepper<N>,
+    mut pixels: &mut [W],
+    mut depths: Option<&mut [u16]>,
 ) {
     // No closure: with a large painter it is not inlined, and the lanes then stay in memory.
-    if TESTED {
-        for (pixel, stored) in pixels.iter_mut().zip(depths) {
-            paint_tested(painter, pixel, stored, depth, &lanes);
-            depth = depth.wrapping_add(depth_step);
-            advance(&mut lanes, &step, 1);
-        }
-    } else {
-        for pixel in pixels {
-            painter.paint(&lanes, pixel);
-            advance(&mut lanes, &step, 1);
-        }
+    while let Some((before, block)) = pixels.split_last_chunk_mut::<LENGTH>() {
+        let mut stored;
+        (pixels, (depths, stored)) = (before, depths.map(|depths| depths.split_at_mut(depths.len() - LENGTH)).unzip());
+        count_down!(index from LENGTH - 1, of LENGTH => {
+            paint_next(painter, stepper, &mut block[index], stored.as_mut().map(|depths| &mut depths[index]));
+        });
     }
 }
 
-/// Colours a run that is not depth-tested, for a painter that [is brief](Painter::IS_BRIEF).
+/// Colours a span from the lanes at its first pixel and their step. `depths` comes with the first depth and its step.
 #[inline(always)]
-pub fn unrolled_span<W, P: Painter<W, N>, const N: usize>(
+pub fn span<W, P: Painter<W, N>, const N: usize>(
     painter: &P,
     pixels: &mut [W],
-    mut lanes: [i32; N],
-    step: [i32; N],
+    depths: Option<(&mut [u16], [i32; 2])>,
+    [lanes, step]: [[i32; N]; 2],
+    is_unrolled: bool,
 ) {
-    advance(&mut lanes, &step, pixels.len() as i32);
-    // Hiding what is left keeps it in memory, so that the pixels have every register.
-    let mut left = pixels;
-    black_box(&mut left);
-    while let Some((part, last)) = take_last(&mut left, ROUNDS) {
-        count_down!(index from last, of ROUNDS => {
-            advance(&mut lanes, &step, -1);
-            painter.paint(&lanes, &mut part[index]);
-        });
-        keep_apart();
-    }
-}
-
-#[inline(always)]
-pub fn advance<const N: usize>(lanes: &mut [i32; N], step: &[i32; N], times: i32) {
-    *lanes = from_fn(|lane| lanes[lane].wrapping_add(step[lane].wrapping_mul(times)));
+    let past_end = |[first, across]: [i32; 2]| {
+        Plane { start: first.wrapping_add(across.wrapping_mul(pixels.len() as i32)), across, down: 0 }
+    };
+    let (depths, depth) = depths.map(|(depths, depth)| (depths, move || past_end(depth))).unzip();
+    let stepper = &mut Stepper::new(painter, depth, |lane| past_end([lanes[lane], step[lane]]));
+    let all = 0..pixels.len();
+    paint_back(painter, stepper, pixels, depths, all, is_unrolled);
 }

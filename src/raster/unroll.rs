@@ -24,7 +24,7 @@ macro_rules! count_down {
         }
     }};
     (@ $index:ident, $last:expr, $rounds:expr, $body:block, [$($arms:tt)*]) => {
-        match $last % $rounds {
+        match ($last) % $rounds {
             $($arms)*
             _ => unreachable!(),
         }

@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 
 use super::plane::{Plane, sum_of_products};
 use super::{ShortPosition, area_between};
+use crate::hardware::divide;
 
 /// The shares of a face's second and third corners in any value across it, from which its plane follows.
 #[derive(Clone, Copy, Zeroable)]
@@ -64,7 +65,7 @@ impl Weights {
             area = area.max(8);
         }
         // A side times this is below 2^31.
-        let inverse = (((1 << 28) - 1) / area) as i32;
+        let inverse = divide((1 << 28) - 1, area) as i32;
         let [x, y] = self.origin_offset();
         for (share, [across, down]) in self.shares.iter_mut().zip([[-second[1], second[0]], [first[1], -first[0]]]) {
             let (across, down) = ((across * inverse) >> 8, (down * inverse) >> 8);

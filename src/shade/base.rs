@@ -5,7 +5,7 @@
 use core::array::from_fn;
 use core::marker::PhantomData;
 
-use super::plain::{Table, level_of_step, pack_565, unpack_565, write_shades};
+use super::plain::{FIELDS_565, Table, level_of_step, pack_565, unpack_565, write_shades};
 use super::source::{Kind, Source};
 use super::textured::{Dimmer, is_evenly_lit};
 use super::{SHADES, Surface, TEXELS};
@@ -13,6 +13,7 @@ use crate::color::{Packed, PixelFormat};
 use crate::frame::Batch;
 use crate::geometry::corners::Corner;
 use crate::geometry::sieve::Straightness;
+use crate::hardware::Field;
 use crate::raster::Painter;
 
 /// What is lit. Its values come first, and are padded to three here.
@@ -41,6 +42,10 @@ pub trait Base {
 
 /// A [`Base`] while it is drawn. The methods are a [`Painter`]'s.
 pub trait Paint: Copy {
+    const LANES: u32;
+
+    fn fields(&self) -> Option<[Field; 2]>;
+
     #[inline(always)]
     fn pack(&self, values: [i32; 3]) -> [i32; 3] {
         values
@@ -86,6 +91,13 @@ impl Base for Plain {
 }
 
 impl Paint for Plain {
+    const LANES: u32 = 0;
+
+    #[inline(always)]
+    fn fields(&self) -> Option<[Field; 2]> {
+        None
+    }
+
     #[inline(always)]
     fn shaded<F: PixelFormat>(&self, _: [i32; 3], shade: F::Word) -> F::Word {
         shade
@@ -132,6 +144,13 @@ impl Base for Colored {
 }
 
 impl Paint for Colored {
+    const LANES: u32 = 0b11;
+
+    #[inline(always)]
+    fn fields(&self) -> Option<[Field; 2]> {
+        Some(FIELDS_565)
+    }
+
     #[inline(always)]
     fn pack(&self, values: [i32; 3]) -> [i32; 3] {
         pack_565(values)
@@ -174,6 +193,13 @@ impl<K: Kind> Base for K {
 pub struct Texels<S>(S);
 
 impl<'t, S: Source<'t>> Paint for Texels<S> {
+    const LANES: u32 = S::LANES;
+
+    #[inline(always)]
+    fn fields(&self) -> Option<[Field; 2]> {
+        self.0.fields()
+    }
+
     #[inline(always)]
     fn pack(&self, [u, v, _]: [i32; 3]) -> [i32; 3] {
         let [u, v] = self.0.pack([u, v]);
@@ -199,7 +225,7 @@ impl<'t, S: Source<'t>> Paint for Texels<S> {
 /// Looks the light at a pixel up from `K` values. The rest is as for a [`Painter`].
 pub trait Glow<F: PixelFormat, const K: usize>: Copy {
     const IS_BRIEF: bool = false;
-    const LANES: usize = K;
+    const LANES: u32 = (1 << K) - 1;
     const SLACK: [u32; K];
 
     #[inline(always)]
@@ -259,7 +285,7 @@ impl<F: PixelFormat, B: Base, G: Glow<F, K>, const K: usize, const N: usize> Pai
     for Glowing<'_, F, B, G, K>
 {
     const IS_BRIEF: bool = B::VALUES == 0 && G::IS_BRIEF;
-    const LANES: usize = B::VALUES + G::LANES;
+    const LANES: u32 = <B::Paint<'_>>::LANES | G::LANES << B::VALUES;
     const SLACK: [u32; N] = {
         assert!(N == B::VALUES + K);
         let (mut slack, glow) = ([B::SLACK; N], G::SLACK);
@@ -274,9 +300,14 @@ impl<F: PixelFormat, B: Base, G: Glow<F, K>, const K: usize, const N: usize> Pai
     }
 
     #[inline(always)]
-    fn seed(&self, lanes: [i32; N], step: [i32; N]) -> ([i32; N], [i32; N]) {
+    fn seed(&self, lanes: [i32; N]) -> [i32; N] {
         let (base, light) = Self::parted(&lanes);
-        (joined(B::VALUES, base, self.1.seed(light)), step)
+        joined(B::VALUES, base, self.1.seed(light))
+    }
+
+    #[inline(always)]
+    fn fields(&self) -> Option<[Field; 2]> {
+        self.0.fields()
     }
 
     #[inline(always)]

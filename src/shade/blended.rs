@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 
 use crate::color::{Blend, PixelFormat};
+use crate::hardware::Field;
 use crate::raster::Painter;
 
 /// A painter whose colours are blended, or which leaves holes by returning `false`.
@@ -23,6 +24,7 @@ impl<F, P> Blended<F, P> {
 
 impl<F: PixelFormat, P: Painter<F::Word, N>, const N: usize> Painter<F::Word, N> for Blended<F, P> {
     const OPAQUE: bool = false;
+    const LANES: u32 = P::LANES;
     const SLACK: [u32; N] = P::SLACK;
 
     #[inline(always)]
@@ -31,8 +33,13 @@ impl<F: PixelFormat, P: Painter<F::Word, N>, const N: usize> Painter<F::Word, N>
     }
 
     #[inline(always)]
-    fn seed(&self, lanes: [i32; N], step: [i32; N]) -> ([i32; N], [i32; N]) {
-        self.painter.seed(lanes, step)
+    fn seed(&self, lanes: [i32; N]) -> [i32; N] {
+        self.painter.seed(lanes)
+    }
+
+    #[inline(always)]
+    fn fields(&self) -> Option<[Field; 2]> {
+        self.painter.fields()
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ use crate::color::{PixelFormat, Rgb, channels};
 use crate::frame::Batch;
 use crate::geometry::corners::Corner;
 use crate::geometry::sieve::Straightness;
+use crate::hardware::Field;
 use crate::raster::{Painter, Strip};
 
 /// How many values there are with texture coordinates and a lit colour, then with a distance, then with a highlight.
@@ -98,6 +99,7 @@ impl<F: PixelFormat, S> Combining<F, S> {
 }
 
 impl<'t, F: PixelFormat, S: Source<'t>, const N: usize> Painter<F::Word, N> for Combining<F, S> {
+    const LANES: u32 = S::LANES | (0b11 << COLOR | 1 << HIGHLIGHT) & ((1 << N) - 1) | ((N == FOGGED) as u32) << DISTANCE;
     const SLACK: [u32; N] = {
         let mut slack = [0; N];
         (slack[COLOR], slack[COLOR + 1], slack[COLOR + 2]) = (384, 384, 384);
@@ -113,6 +115,11 @@ impl<'t, F: PixelFormat, S: Source<'t>, const N: usize> Painter<F::Word, N> for 
             (*more_green, *more_blue) = (0, 0);
         }
         values
+    }
+
+    #[inline(always)]
+    fn fields(&self) -> Option<[Field; 2]> {
+        self.source.fields()
     }
 
     #[inline(always)]

@@ -1,8 +1,10 @@
 //! Large faces with a paletted texture under one light: the palette is lit instead of the pixels.
 
+use super::source::Address;
 use crate::color::{Packed, PixelFormat};
 use crate::frame::RecordedFace;
-use crate::raster::span::{span, unrolled_span};
+use crate::hardware::Field;
+use crate::raster::span::span;
 use crate::raster::{Painter, Strip};
 
 /// A way to find a texel's place in the palette from one lane.
@@ -10,7 +12,7 @@ pub trait Indices: Copy {
     /// Whether [`index`](Self::index) leaves a loop enough registers for unrolling to pay.
     const IS_BRIEF: bool;
 
-    fn pack_turns(&self, uv: [i32; 2]) -> [i32; 2];
+    fn address(&self) -> Address;
 
     fn index(&self, lane: i32) -> u8;
 
@@ -31,9 +33,16 @@ pub trait Indices: Copy {
 struct LitPalette<'t, I, W>(I, &'t [W; 256]);
 
 impl<I: Indices, W: Copy> Painter<W, 2> for LitPalette<'_, I, W> {
+    const LANES: u32 = 1;
+
+    #[inline(always)]
+    fn fields(&self) -> Option<[Field; 2]> {
+        Some(self.0.address().fields)
+    }
+
     #[inline(always)]
     fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        self.0.pack_turns(uv)
+        self.0.address().pack(uv)
     }
 
     #[inline(always)]
@@ -44,9 +53,6 @@ impl<I: Indices, W: Copy> Painter<W, 2> for LitPalette<'_, I, W> {
 
     #[inline(always)]
     fn paint_all(&self, pixels: &mut [W], lanes: [i32; 2], step: [i32; 2]) {
-        match I::IS_BRIEF {
-            true => unrolled_span(self, pixels, lanes, step),
-            false => span::<W, _, 2, false>(self, pixels, &mut [], [0; 2], lanes, step),
-        }
+        span(self, pixels, None, [lanes, step], I::IS_BRIEF);
     }
 }

@@ -173,6 +173,7 @@ impl<F: PixelFormat> Illuminating<'_, F> {
 }
 
 impl<F: PixelFormat> Painter<F::Word, VALUES> for Illuminating<'_, F> {
+    const LANES: u32 = 0;
     const PAINTS_APART: bool = true;
 
     #[inline(always)]

@@ -95,6 +95,12 @@ struct Shining<'t, F: PixelFormat> {
     scale: u32,
 }
 
+/// Lowers both values of a [`pair`] to signed numbers.
+#[inline(always)]
+const fn signed(both: i32) -> i32 {
+    both.wrapping_sub(i32::MIN | 0x8000)
+}
+
 /// The square, in 8.24, of the signed cosine at the top of a lane.
 #[inline(always)]
 const fn square(lane: i32) -> u32 {
@@ -115,7 +121,7 @@ impl<F: PixelFormat> Shining<'_, F> {
 /// Both sideways cosines are in the second lane, signed.
 impl<F: PixelFormat> Glow<F, 3> for Shining<'_, F> {
     const IS_BRIEF: bool = true;
-    const LANES: usize = 2;
+    const LANES: u32 = 0b11;
     const SLACK: [u32; 3] = [768, 256, 256];
 
     #[inline(always)]
@@ -125,7 +131,7 @@ impl<F: PixelFormat> Glow<F, 3> for Shining<'_, F> {
 
     #[inline(always)]
     fn seed(&self, [facing, sideways, _]: [i32; 3]) -> [i32; 3] {
-        [facing, sideways ^ (i32::MIN | 0x8000), 0]
+        [facing, signed(sideways), 0]
     }
 
     #[inline(always)]
@@ -140,6 +146,7 @@ impl<F: PixelFormat> Glow<F, 3> for Shining<'_, F> {
 struct Normalizing<'t, F: PixelFormat>(Shining<'t, F>);
 
 impl<F: PixelFormat> Glow<F, 4> for Normalizing<'_, F> {
+    const LANES: u32 = 0b11;
     const SLACK: [u32; 4] = [768, 256, 256, 768];
 
     #[inline(always)]
@@ -149,7 +156,7 @@ impl<F: PixelFormat> Glow<F, 4> for Normalizing<'_, F> {
 
     #[inline(always)]
     fn seed(&self, [ahead, sideways, ..]: [i32; 4]) -> [i32; 4] {
-        [ahead ^ (i32::MIN | 0x8000), sideways ^ (i32::MIN | 0x8000), 0, 0]
+        [signed(ahead), signed(sideways), 0, 0]
     }
 
     #[inline(always)]

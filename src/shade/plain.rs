@@ -12,6 +12,7 @@ use crate::geometry::Vertices;
 use crate::geometry::corners::Corner;
 use crate::geometry::faces::Candidate;
 use crate::geometry::sieve::Straightness;
+use crate::hardware::Field;
 use crate::math::integer::dot;
 use crate::mesh::Normal;
 use crate::raster::{Painter, Solid, Strip};
@@ -209,10 +210,12 @@ pub fn pack_565([red, green, blue]: [i32; 3]) -> [i32; 3] {
     [pair(red, blue), green, 0]
 }
 
+/// Red and blue, from the first lane to their places in RGB565.
+pub const FIELDS_565: [Field; 2] = [Field::new(32, 5, 11), Field::new(16, 5, 0)];
+
 #[inline(always)]
 pub const fn unpack_565([both, green, _]: [i32; 3]) -> u16 {
-    let whole = both as u32 & 0xf800_f800;
-    (whole >> 16 | whole >> 11 | green as u32 >> 26 << 5) as u16
+    (both as u32 | green as u32 >> 26 << 5) as u16
 }
 
 /// Steps three channels: red and blue in one lane, unless the format is deep.
@@ -221,12 +224,17 @@ pub struct Gradient<F>(pub PhantomData<F>);
 
 impl<F: PixelFormat> Painter<F::Word, 3> for Gradient<F> {
     const IS_BRIEF: bool = !F::DEEP;
-    const LANES: usize = if F::DEEP { 3 } else { 2 };
+    const LANES: u32 = if F::DEEP { 0b111 } else { 0b11 };
     const SLACK: [u32; 3] = [768; 3];
 
     #[inline(always)]
     fn pack(&self, values: [i32; 3]) -> [i32; 3] {
         if F::DEEP { values } else { pack_565(values) }
+    }
+
+    #[inline(always)]
+    fn fields(&self) -> Option<[Field; 2]> {
+        (!F::DEEP).then_some(FIELDS_565)
     }
 
     #[inline(always)]

@@ -7,17 +7,29 @@ use super::palette::Indices;
 use super::textured::{EvenlyLit, Unlit};
 use crate::color::{Packed, PixelFormat};
 use crate::frame::{Batch, RecordedFace};
+use crate::hardware::Field;
 use crate::raster::Strip;
-use crate::texture::{Sampler, Texels, Texture};
+use crate::texture::{Sampler, Texels};
 
 /// A way to read RGB565 texels from the first two lanes.
 pub trait Source<'t>: Copy {
+    /// Which of the two are in use once they are packed.
+    const LANES: u32 = 0b01;
+
     /// `None` if the batch's texture is not of this kind.
     fn of(batch: &Batch<'t>) -> Option<Self>;
 
+    /// `None` if it reads both coordinates as they are.
+    fn address(&self) -> Option<Address>;
+
     #[inline(always)]
     fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        uv
+        self.address().map_or(uv, |address| address.pack(uv))
+    }
+
+    #[inline(always)]
+    fn fields(&self) -> Option<[Field; 2]> {
+        self.address().map(|address| address.fields)
     }
 
     #[inline(always)]
@@ -42,39 +54,25 @@ pub trait Source<'t>: Copy {
 
 /// Finds a texel of a [plain](Texture::is_plain) texture from one lane: v in the high half, u in the low.
 #[derive(Clone, Copy)]
-struct Address {
-    /// The whole texels of each coordinate.
-    mask: u32,
-    /// Copies u's whole texels to just below v's.
-    factor: u32,
-    down: u32,
+pub struct Address {
+    /// The row and the column, which add up to the index.
+    pub fields: [Field; 2],
     uv_shift: u32,
 }
 
 impl Address {
     #[inline(always)]
-    fn new(texture: &Texture<'_>, uv_fraction_bits: u32) -> Self {
-        let (columns, rows) = (u32::from(texture.width).max(2), u32::from(texture.height).max(2));
-        let (column_step, row_step) = (0x1_0000 / columns, 0x1_0000 / rows);
-        let mask = (0x1_0000 - row_step) << 16 | (0x1_0000 - column_step);
-        Self { mask, factor: 1 + row_step, down: 32 - (columns * rows).ilog2(), uv_shift: 16 - uv_fraction_bits }
+    fn new([columns, rows]: [u32; 2], uv_fraction_bits: u32) -> Self {
+        let (column_bits, row_bits) = ((columns | 1).ilog2(), (rows | 1).ilog2());
+        let fields = [Field::new(32, row_bits, column_bits), Field::new(16, column_bits, 0)];
+        Self { fields, uv_shift: 16 - uv_fraction_bits }
     }
 
+    /// Both coordinates in one lane, as fractions of the texture.
     #[inline(always)]
-    fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        pack_turns(uv, self.uv_shift)
+    pub fn pack(&self, [u, v]: [i32; 2]) -> [i32; 2] {
+        [pair(v << self.uv_shift, u << self.uv_shift), 0]
     }
-
-    #[inline(always)]
-    fn index(&self, lane: i32) -> usize {
-        ((lane as u32 & self.mask).wrapping_mul(self.factor) >> self.down) as usize
-    }
-}
-
-/// Both coordinates in one lane, as fractions of the texture.
-#[inline(always)]
-fn pack_turns([u, v]: [i32; 2], uv_shift: u32) -> [i32; 2] {
-    [pair(v << uv_shift, u << uv_shift), 0]
 }
 
 /// A plain RGB565 texture.
@@ -86,17 +84,17 @@ impl<'t> Source<'t> for Direct<'t> {
     fn of(batch: &Batch<'t>) -> Option<Self> {
         let texture = batch.texture?;
         let Texels::Rgb565(texels) = texture.texels else { return None };
-        Some(Self(Address::new(texture, batch.uv_fraction_bits()), texels))
+        Some(Self(Address::new(texture.level_size(0), batch.uv_fraction_bits()), texels))
     }
 
     #[inline(always)]
-    fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        self.0.pack(uv)
+    fn address(&self) -> Option<Address> {
+        Some(self.0)
     }
 
     #[inline(always)]
-    fn texel(&self, [lane, _]: [i32; 2]) -> Option<u16> {
-        self.1.get(self.0.index(lane)).copied()
+    fn texel(&self, [index, _]: [i32; 2]) -> Option<u16> {
+        self.1.get(index as usize).copied()
     }
 }
 
@@ -113,17 +111,17 @@ impl<'t> Source<'t> for Indexed<'t> {
     fn of(batch: &Batch<'t>) -> Option<Self> {
         let texture = batch.texture?;
         let Texels::Paletted { indices, palette } = texture.texels else { return None };
-        Some(Self { address: Address::new(texture, batch.uv_fraction_bits()), indices, palette })
+        Some(Self { address: Address::new(texture.level_size(0), batch.uv_fraction_bits()), indices, palette })
     }
 
     #[inline(always)]
-    fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        self.address.pack(uv)
+    fn address(&self) -> Option<Address> {
+        Some(self.address)
     }
 
     #[inline(always)]
-    fn texel(&self, [lane, _]: [i32; 2]) -> Option<u16> {
-        self.palette.get(usize::from(*self.indices.get(self.address.index(lane))?)).copied()
+    fn texel(&self, [index, _]: [i32; 2]) -> Option<u16> {
+        self.palette.get(usize::from(*self.indices.get(index as usize)?)).copied()
     }
 
     #[inline(always)]
@@ -136,13 +134,13 @@ impl Indices for Indexed<'_> {
     const IS_BRIEF: bool = false;
 
     #[inline(always)]
-    fn pack_turns(&self, uv: [i32; 2]) -> [i32; 2] {
-        self.address.pack(uv)
+    fn address(&self) -> Address {
+        self.address
     }
 
     #[inline(always)]
     fn index(&self, lane: i32) -> u8 {
-        self.indices[self.address.index(lane)]
+        self.indices[lane as usize]
     }
 
     #[inline(always)]
@@ -171,19 +169,19 @@ fn fill_paletted<'t, F: PixelFormat, S: Source<'t> + Indices>(
 pub struct Square<'t, const SIDE: usize> {
     indices: &'t [[u8; SIDE]; SIDE],
     palette: &'t [u16],
-    uv_shift: u32,
+    uv_fraction_bits: u32,
 }
 
 impl<'t, const SIDE: usize> Source<'t> for Square<'t, SIDE> {
     #[inline(always)]
     fn of(batch: &Batch<'t>) -> Option<Self> {
         let Texels::Paletted { indices, palette } = batch.texture?.texels else { return None };
-        Some(Self { indices: indices.as_chunks().0.first_chunk()?, palette, uv_shift: 16 - batch.uv_fraction_bits() })
+        Some(Self { indices: indices.as_chunks().0.first_chunk()?, palette, uv_fraction_bits: batch.uv_fraction_bits() })
     }
 
     #[inline(always)]
-    fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        self.pack_turns(uv)
+    fn address(&self) -> Option<Address> {
+        Some(Indices::address(self))
     }
 
     #[inline(always)]
@@ -201,14 +199,13 @@ impl<const SIDE: usize> Indices for Square<'_, SIDE> {
     const IS_BRIEF: bool = true;
 
     #[inline(always)]
-    fn pack_turns(&self, uv: [i32; 2]) -> [i32; 2] {
-        pack_turns(uv, self.uv_shift)
+    fn address(&self) -> Address {
+        Address::new([SIDE as u32; 2], self.uv_fraction_bits)
     }
 
     #[inline(always)]
     fn index(&self, lane: i32) -> u8 {
-        let whole = |turns: i32| (turns as u32 >> (32 - SIDE.ilog2())) as usize;
-        self.indices[whole(lane)][whole(lane << 16)]
+        self.indices.as_flattened()[lane as usize % (SIDE * SIDE)]
     }
 
     #[inline(always)]
@@ -219,6 +216,13 @@ impl<const SIDE: usize> Indices for Square<'_, SIDE> {
 
 /// Any texture.
 impl<'t> Source<'t> for Sampler<'t> {
+    const LANES: u32 = 0b11;
+
+    #[inline(always)]
+    fn address(&self) -> Option<Address> {
+        None
+    }
+
     #[inline(always)]
     fn of(batch: &Batch<'t>) -> Option<Self> {
         Some(Self::with_fraction_bits(batch.texture?, batch.uv_fraction_bits()))
@@ -243,6 +247,13 @@ impl<'t> Source<'t> for Sampler<'t> {
 
 /// Any texture, or white.
 impl<'t> Source<'t> for Option<Sampler<'t>> {
+    const LANES: u32 = 0b11;
+
+    #[inline(always)]
+    fn address(&self) -> Option<Address> {
+        None
+    }
+
     #[inline(always)]
     fn of(batch: &Batch<'t>) -> Option<Self> {
         Some(Sampler::of(batch))

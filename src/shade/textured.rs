@@ -12,11 +12,19 @@ use crate::frame::Batch;
 use crate::geometry::Vertices;
 use crate::geometry::corners::Corner;
 use crate::geometry::sieve::Straightness;
+use crate::hardware::Field;
 use crate::raster::{Painter, Strip, keep_apart};
 
 /// The methods by which a painter whose first two lanes are a [`Source`]'s hands them on.
 macro_rules! texture_lanes {
     ($n:literal, $source:tt) => {
+        const LANES: u32 = S::LANES | ((1 << $n) - 1) & !0b11;
+
+        #[inline(always)]
+        fn fields(&self) -> Option<[Field; 2]> {
+            self.$source.fields()
+        }
+
         #[inline(always)]
         fn pack(&self, mut values: [i32; $n]) -> [i32; $n] {
             [values[0], values[1]] = self.$source.pack([values[0], values[1]]);
