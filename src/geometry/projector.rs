@@ -143,7 +143,7 @@ impl Quick {
             let distance = self.row(2, position);
             if (distance.wrapping_sub(self.nearest) as u32) < self.span {
                 let nearness = match PERSPECTIVE {
-                    true => divide(self.numerator, distance as u32 >> 14 | 1),
+                    true => divide(self.numerator, distance as u32 >> 14),
                     false => distance as u32 >> 15,
                 } as i32;
                 let from_corner = |axis: usize| {

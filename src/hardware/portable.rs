@@ -11,8 +11,8 @@ impl Loan {
 }
 
 #[inline(always)]
-pub const fn divide(dividend: u32, divisor: u32) -> u32 {
-    dividend / divisor
+pub fn divide(dividend: u32, divisor: u32) -> u32 {
+    dividend.checked_div(divisor).unwrap_or(u32::MAX)
 }
 
 #[derive(Clone, Copy)]

@@ -84,7 +84,7 @@ impl Drop for Loan {
     }
 }
 
-/// Without the call that `/` makes, and its care for interrupts.
+/// Without the call that `/` makes. Dividing by zero gives all ones.
 #[inline(always)]
 pub fn divide(dividend: u32, divisor: u32) -> u32 {
     SIO.div().udividend().write_value(dividend);

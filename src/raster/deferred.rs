@@ -94,52 +94,68 @@ impl Deferred {
 
     /// Gives the newest face the gaps in its spans from `row` on, and adds them to `runs`.
     ///
-    /// It stops at a row that is no list, at a piece that may not hide the face, or when `runs` is full. `row` and the
-    /// end of its span then say what is left.
+    /// It stops at a row that is no list, at a piece that may not hide the face, or when `runs` is full, and returns
+    /// that row. The end of its span then says what is left.
     #[inline(never)]
-    pub fn take_gaps(&self, depths: &mut [u16], spans: &mut [Span], row: &mut usize, runs: &mut Runs) {
-        while let Some(span) = spans.get_mut(*row).filter(|_| self.is_listed(*row)) {
-            let mut right = (*row + 1) * self.width;
-            while span[0] < span[1] {
-                let end = usize::from(span[1]);
+    pub fn take_gaps(&self, depths: &mut [u16], spans: &mut [Span], mut row: usize, runs: &mut Runs) -> usize {
+        let spans = spans.get_mut(..spans.len().min(STRIP_ROWS)).unwrap_or_default();
+        while let Some(span) = spans.get_mut(row).filter(|_| self.is_listed[row]) {
+            let ([start, mut end], mut right) = (span.map(usize::from), (row + 1) * self.width);
+            while start < end {
                 let (last, left, plane) = loop {
-                    let Some(last) = depths.get_mut(right.wrapping_sub(1)) else { return };
+                    let Some(last) = depths.get_mut(right.wrapping_sub(1)) else { return stop(span, end, row) };
                     match follow(*last, right) {
                         (left, plane) if left < end => break (last, left, plane),
                         (left, _) => right = left,
                     }
                 };
                 keep_apart();
-                let first = left.max(span[0].into());
+                let first = left.max(start);
                 if plane == GAP {
-                    let Ok(()) = runs.push(Run { span: [first as u16, end as u16], row: *row as i32 }) else { return };
+                    if runs.is_full() {
+                        return stop(span, end, row);
+                    }
                     *last = link(right - end, GAP);
+                    _ = runs.push(Run { span: [first as u16, end as u16], row: row as i32 });
                     keep_apart();
                     if let Some(last) = depths.get_mut(end - 1) {
                         *last = link(end - first, self.newest.1);
                     }
+                    keep_apart();
                     if left < first
                         && let Some(last) = depths.get_mut(first - 1)
                     {
                         *last = link(first - left, GAP);
                     }
-                } else if !self.is_hidden(plane, *row as i32, first as i32, end as i32 - 1) {
-                    return;
+                } else if !self.is_hidden(plane, row as i32, first as i32, end as i32 - 1) {
+                    return stop(span, end, row);
                 }
-                (span[1], right) = (first as u16, left);
+                (end, right) = (left, left);
                 keep_apart();
             }
-            *row += 1;
+            row += 1;
         }
+        row
     }
 
     /// Whether the newest face is no nearer than a plane at two indices, and so at all between.
     #[inline(always)]
     fn is_hidden(&self, plane: usize, row: i32, first: i32, last: i32) -> bool {
-        let Some(plane) = self.planes.get(plane) else { return false };
-        let [new, old] = [&self.newest.0, plane].map(|plane| Plane { start: plane.at(first, row), ..*plane });
-        new.start as u32 <= old.start as u32 && new.at(last - first, 0) as u32 <= old.at(last - first, 0) as u32
+        let (new, Some(old)) = (&self.newest.0, self.planes.get(plane)) else { return false };
+        let (old_first, new_first) = (old.at(first, row), new.at(first, row));
+        if new_first as u32 > old_first as u32 {
+            return false;
+        }
+        let at_last = |start: i32, plane: &Plane| start.wrapping_add(plane.across.wrapping_mul(last - first)) as u32;
+        at_last(new_first, new) <= at_last(old_first, old)
     }
+}
+
+#[inline(always)]
+fn stop(span: &mut Span, end: usize, row: usize) -> usize {
+    core::hint::cold_path();
+    span[1] = end as u16;
+    row
 }
 
 #[inline(never)]

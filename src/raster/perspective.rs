@@ -97,12 +97,12 @@ impl<const N: usize> Planes<N> {
     fn values(&mut self, index: i32, rows: i32) -> [i32; N] {
         let nearness = Plane { start: self.row.0, ..self.nearness }.at(index, rows) as u32;
         let mut short = nearness >> (self.down & 31);
-        if short >> 15 != 1 {
+        if short.wrapping_sub(1 << 15) >> 15 != 0 {
             core::hint::cold_path();
             (short, self.down) = to_16_bits(nearness);
             self.up = 15u32.wrapping_sub(self.down);
         }
-        let inverse = divide(1 << 31, short | 1 << 15);
+        let inverse = divide(1 << 31, short);
         keep_apart();
         from_fn(|lane| {
             let plane = Plane { start: self.row.1[lane], ..self.varyings[lane] };
@@ -115,34 +115,44 @@ impl<const N: usize> Planes<N> {
     fn paint<W, P: Painter<W, N>>(
         &mut self,
         painter: &mut P,
-        mut pixels: &mut [W],
+        pixels: &mut [W],
         Run { span: [start, end], row }: Run,
         mut paint: impl FnMut(&P, i32, &mut [W], [i32; N], [i32; N]),
     ) {
-        let (mut index, change) = (i32::from(start), self.nearness.across);
+        let (mut index, last, change) = (i32::from(start), i32::from(end) - 1, self.nearness.across);
         self.row = (self.nearness.at(0, row), from_fn(|lane| self.varyings[lane].at(0, row)));
-        let least = self.row.0.wrapping_add(change.wrapping_mul(if change < 0 { i32::from(end) - 1 } else { index }));
-        let eights = divide(least as u32 >> 3, change.unsigned_abs() | 1) as usize;
+        let least = self.row.0.wrapping_add(change.wrapping_mul(if change < 0 { last } else { index }));
+        let eights = divide(least as u32 >> 3, change.unsigned_abs()) as usize;
         // Four times as far allows twice the length.
         let longest = match (SEGMENTS.get(eights), SEGMENTS.get(eights / 4)) {
             (Some(&length), _) => length.into(),
-            (None, Some(&half)) => 2 * usize::from(half),
-            (None, None) => LONGEST_SEGMENT,
+            (None, Some(&half)) => 2 * i32::from(half),
+            (None, None) => LONGEST_SEGMENT as i32,
         };
         let mut here = self.values(index, 0);
-        while let Some(last) = pixels.len().checked_sub(1) {
+        loop {
             // The last segment ends on the run's last pixel: past it the values could be out of range.
-            let (length, count) = if longest >= last { (last, last + 1) } else { (longest, longest) };
-            let (next, inverse) = (self.values(index + length as i32, 0), INVERSES[length % INVERSES.len()]);
-            let step = from_fn(|lane| mul_fraction(next[lane].wrapping_sub(here[lane]), inverse) << 2);
+            let (mut stop, mut end) = (index + longest, index + longest);
+            if stop >= last {
+                keep_apart();
+                (stop, end) = (last, last + 1);
+            }
+            let Some(segment @ [_, ..]) = pixels.get_mut(index as usize..end as usize) else {
+                return core::hint::cold_path();
+            };
+            let (next, inverse) = (self.values(stop, 0), INVERSES[(stop - index) as usize % INVERSES.len()] as i32);
+            // Whole values are enough: the error over the segment is at most a half.
+            let step = from_fn(|lane| (next[lane].wrapping_sub(here[lane]).wrapping_add(1 << 13) >> 14).wrapping_mul(inverse));
             if painter.minifies() {
                 self.minify(painter, index, &here, &step);
             }
             let lanes = from_fn(|lane| self.bases[lane].wrapping_add(here[lane] << 2));
             let (lanes, step) = (painter.seed(painter.pack(lanes)), painter.pack(step));
-            let Some(segment) = pixels.split_off_mut(..count) else { return };
             paint(painter, index, segment, lanes, step);
-            (index, here) = (index + length as i32, next);
+            if end > last {
+                return;
+            }
+            (index, here) = (stop, next);
         }
     }
 

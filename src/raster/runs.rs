@@ -44,17 +44,13 @@ pub struct Run {
 pub type Runs = heapless::Vec<Run, 32>;
 
 impl<W> Strip<'_, W> {
-    /// Walks an opaque face, takes its depths where it is in front, and calls `paint` with the pixels of each such run.
+    /// Walks an opaque face, takes its depths where it is in front, and calls `paint` with the strip's pixels and each such run.
     #[inline(always)]
     pub fn each_visible(&mut self, mut paint: impl FnMut(&mut [W], Run)) {
         let runs = &mut Runs::new();
         self.setup.start_runs(self.depths, self.deferred.as_deref_mut());
         while self.setup.next_runs(self.depths, self.deferred.as_deref_mut(), runs) {
-            for &run @ Run { span: [start, end], .. } in &*runs {
-                if let Some(pixels @ [_, ..]) = self.pixels.get_mut(start.into()..end.into()) {
-                    paint(pixels, run);
-                }
-            }
+            runs.iter().for_each(|&run| paint(self.pixels, run));
         }
     }
 }
@@ -76,7 +72,7 @@ impl Setup<'_> {
         let Some(spans) = self.coverage.spans.get_mut(..self.rows.end) else { return false };
         loop {
             if let Some(deferred) = &mut deferred {
-                deferred.take_gaps(depths, spans, &mut self.rows.start, runs);
+                self.rows.start = deferred.take_gaps(depths, spans, self.rows.start, runs);
             }
             let row = self.rows.start;
             let Some(span) = spans.get_mut(row) else { break };

@@ -61,6 +61,7 @@ pub fn paint_back<W, P: Painter<W, N>, const N: usize>(
             paint_blocks::<W, P, N, 1>(painter, stepper, pixels, depths);
             return Some(start);
         }
+        // At least one pixel is left over.
         paint_blocks::<W, P, N, BLOCK>(painter, stepper, &mut pixels[1..], depths.map(|depths| &mut depths[1..]));
         last %= BLOCK;
     }

@@ -34,6 +34,7 @@ struct LitPalette<'t, I, W>(I, &'t [W; 256]);
 
 impl<I: Indices, W: Copy> Painter<W, 2> for LitPalette<'_, I, W> {
     const LANES: u32 = 1;
+    const PAINTS_APART: bool = true;
 
     #[inline(always)]
     fn fields(&self) -> Option<[Field; 2]> {

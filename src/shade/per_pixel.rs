@@ -153,7 +153,7 @@ impl<F: PixelFormat> Illuminating<'_, F> {
         let (weights, by_index) = (strip.setup.weights, strip.setup.by_index(strip.setup.weights.origin()));
         let (mut run, mut planes, mut has_planes) = ([[0; VALUES]; 2], [Plane::default(); VALUES], false);
         let stride = strip.setup.coverage.stride;
-        strip.each_visible(|pixels, Run { span: [start, _], row }| {
+        strip.each_visible(|pixels, Run { span: [start, end], row }| {
             if !core::mem::replace(&mut has_planes, true) {
                 for (lane, plane) in planes.iter_mut().enumerate() {
                     let [a, b, c, _] = face.values(lane);
@@ -167,7 +167,7 @@ impl<F: PixelFormat> Illuminating<'_, F> {
             for (lane, plane) in run[0].iter_mut().zip(&planes) {
                 *lane = plane.at(start.into(), row);
             }
-            self.paint_run(pixels, &run);
+            self.paint_run(pixels.get_mut(start.into()..end.into()).unwrap_or_default(), &run);
         });
     }
 }
