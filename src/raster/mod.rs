@@ -44,6 +44,12 @@ pub fn keep_apart() {
     core::hint::black_box(());
 }
 
+/// Does `work` in a function of its own, which the boards' linker scripts leave in flash.
+#[inline(never)]
+pub fn seldom(work: impl FnOnce()) {
+    work();
+}
+
 /// The samples that the box round some corners holds, unless there are none.
 #[inline(always)]
 pub fn samples_within(&[a, b, c, d]: &[Position; 4]) -> Option<Bounds> {

@@ -14,6 +14,8 @@ pub trait Painter<W, const N: usize>: Copy {
     const OPAQUE: bool = true;
     /// Whether [`paint`](Self::paint) is so few instructions that unrolling it pays.
     const IS_BRIEF: bool = false;
+    /// Whether its loop over rows, and that with perspective, are [seldom](super::seldom) run.
+    const IS_SELDOM: [bool; 2] = [false, true];
     /// A bit for each lane that is in use once they are [packed](Self::pack), and is worth an accumulator.
     const LANES: u32 = (1 << N) - 1;
     /// Whether [`paint_all`](Self::paint_all) is a call to a function of its own.

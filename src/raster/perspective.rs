@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::plane::{ExactPlanes, Plane};
 use super::runs::Run;
 use super::span::span;
-use super::{Painter, Position, ShortPosition, Strip, keep_apart};
+use super::{Painter, Position, ShortPosition, Strip, keep_apart, seldom};
 use crate::hardware::divide;
 use crate::math::integer::{mul_fraction, mul_unit};
 
@@ -192,8 +192,21 @@ fn span_apart<W, P: Painter<W, N>, const N: usize>(
 
 impl<W> Strip<'_, W> {
     /// Colours the triangle that was last prepared, with perspective. An opaque one is coloured only where it shows.
+    #[inline(always)]
+    pub fn perspective<P: Painter<W, N>, const N: usize>(&mut self, painter: P, triangle: &Perspective<'_, N>) {
+        match P::IS_SELDOM[1] {
+            true => seldom(|| self.each_run(painter, triangle)),
+            false => self.paint_runs(painter, triangle),
+        }
+    }
+
     #[inline(never)]
-    pub fn perspective<P: Painter<W, N>, const N: usize>(&mut self, mut painter: P, triangle: &Perspective<'_, N>) {
+    fn paint_runs<P: Painter<W, N>, const N: usize>(&mut self, painter: P, triangle: &Perspective<'_, N>) {
+        self.each_run(painter, triangle);
+    }
+
+    #[inline(always)]
+    fn each_run<P: Painter<W, N>, const N: usize>(&mut self, mut painter: P, triangle: &Perspective<'_, N>) {
         let by_index = self.setup.by_index(triangle.origin);
         let mut planes = Planes {
             row: (0, [0; N]),

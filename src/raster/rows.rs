@@ -6,7 +6,7 @@ use super::plane::Plane;
 use super::span::paint_back;
 use super::stepper::Stepper;
 use super::unroll::count_down;
-use super::{Painter, Strip};
+use super::{Painter, Strip, seldom};
 
 impl<W> Strip<'_, W> {
     /// Colours the face that was last prepared, with values that are interpolated straight across the screen.
@@ -36,15 +36,21 @@ impl<W> Strip<'_, W> {
     /// Colours the spans of the last walk, from planes that start where its depths do.
     #[inline(always)]
     pub fn paint_rows<P: Painter<W, N>, const N: usize>(&mut self, painter: P, planes: &[Plane; N]) {
-        if self.depths.is_empty() {
-            self.paint_spans::<P, N, false>(planes, &painter);
-        } else {
-            self.paint_spans::<P, N, true>(planes, &painter);
+        match (P::IS_SELDOM[0], self.depths.is_empty()) {
+            (false, false) => self.paint_spans::<P, N, true>(planes, &painter),
+            (false, true) => self.paint_spans::<P, N, false>(planes, &painter),
+            (true, false) => seldom(|| self.each_span::<P, N, true>(planes, &painter)),
+            (true, true) => seldom(|| self.each_span::<P, N, false>(planes, &painter)),
         }
     }
 
     #[inline(never)]
     fn paint_spans<P: Painter<W, N>, const N: usize, const TESTED: bool>(&mut self, planes: &[Plane; N], painter: &P) {
+        self.each_span::<P, N, TESTED>(planes, painter);
+    }
+
+    #[inline(always)]
+    fn each_span<P: Painter<W, N>, const N: usize, const TESTED: bool>(&mut self, planes: &[Plane; N], painter: &P) {
         let setup = &self.setup;
         let ([x, y], stride) = (setup.coverage.corner.to(setup.weights.origin()), setup.coverage.stride);
         // The stepper goes by index, and starts at the origin's with the values of the row before the first.

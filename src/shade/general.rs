@@ -99,6 +99,7 @@ impl<F: PixelFormat, S> Combining<F, S> {
 }
 
 impl<'t, F: PixelFormat, S: Source<'t>, const N: usize> Painter<F::Word, N> for Combining<F, S> {
+    const IS_SELDOM: [bool; 2] = [true; 2];
     const LANES: u32 = S::LANES | (0b11 << COLOR | 1 << HIGHLIGHT) & ((1 << N) - 1) | ((N == FOGGED) as u32) << DISTANCE;
     const SLACK: [u32; N] = {
         let mut slack = [0; N];
@@ -169,6 +170,7 @@ pub struct PerVertex<K, const BLENDED: bool>(PhantomData<K>);
 impl<F: PixelFormat, K: Kind, const BLENDED: bool, const N: usize> Effect<F, N> for PerVertex<K, BLENDED> {
     const STRAIGHTNESS: Straightness = TEXELS;
     const TEXTURE_LANES: usize = 2;
+    const IS_SELDOM: bool = true;
     const UNIFORM_WORDS: usize = if N > DISTANCE { size_of::<Haze>() / 4 } else { 0 };
 
     fn uniforms(surface: &Surface<'_>, words: &mut [u32]) {

@@ -31,7 +31,7 @@ use crate::geometry::Vertices;
 use crate::geometry::corners::Corner;
 use crate::geometry::faces::{Candidate, vertex};
 use crate::geometry::sieve::Straightness;
-use crate::raster::{Place, Strip};
+use crate::raster::{Place, Strip, seldom};
 
 /// The most values of a recorded vertex.
 pub const MAX_VALUES: usize = 12;
@@ -53,6 +53,8 @@ pub trait Effect<F: PixelFormat, const N: usize> {
 
     /// Whether two triangles may come as one face.
     const TAKES_QUADS: bool = true;
+    /// Whether it mostly stands by for what a quicker effect cannot draw, and so is [`seldom`] run.
+    const IS_SELDOM: bool = false;
 
     /// Writes what all the object's triangles of this material share.
     fn uniforms(_surface: &Surface<'_>, _words: &mut [u32]) {}
@@ -120,7 +122,10 @@ fn shade_corners<F: PixelFormat, E: Effect<F, N>, const N: usize>(
     corners: &[Corner],
     words: &mut [u32],
 ) {
-    E::corners(surface, vertices, corners, words);
+    match E::IS_SELDOM {
+        true => seldom(|| E::corners(surface, vertices, corners, words)),
+        false => E::corners(surface, vertices, corners, words),
+    }
 }
 
 fn shade_faces<F: PixelFormat, E: Effect<F, N>, const N: usize>(
@@ -159,6 +164,6 @@ fn write_corners<const N: usize>(
 
 fn draw<F: PixelFormat, E: Effect<F, N>, const N: usize>(job: &Job<'_>, strip: &mut Strip<'_, F::Word>) {
     if let Some(batch) = Batch::read(job, Place::words_with(N), E::SHADES_FACES) {
-        E::draw(&batch, strip);
+        if E::IS_SELDOM { seldom(|| E::draw(&batch, strip)) } else { E::draw(&batch, strip) }
     }
 }

@@ -33,6 +33,7 @@ pub trait Indices: Copy {
 struct LitPalette<'t, I, W>(I, &'t [W; 256]);
 
 impl<I: Indices, W: Copy> Painter<W, 2> for LitPalette<'_, I, W> {
+    const IS_SELDOM: [bool; 2] = [false; 2];
     const LANES: u32 = 1;
     const PAINTS_APART: bool = true;
 

@@ -173,6 +173,7 @@ impl<F: PixelFormat> Illuminating<'_, F> {
 }
 
 impl<F: PixelFormat> Painter<F::Word, VALUES> for Illuminating<'_, F> {
+    const IS_SELDOM: [bool; 2] = [true; 2];
     const LANES: u32 = 0;
     const PAINTS_APART: bool = true;
 
@@ -204,6 +205,7 @@ pub struct PerPixel<const BLENDED: bool>;
 
 impl<F: PixelFormat, const BLENDED: bool> Effect<F, VALUES> for PerPixel<BLENDED> {
     const TAKES_QUADS: bool = false;
+    const IS_SELDOM: bool = true;
     const STRAIGHTNESS: Straightness = TEXELS;
     const UNIFORM_WORDS: usize = size_of::<Surroundings>() / 4;
 

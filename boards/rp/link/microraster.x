@@ -1,3 +1,11 @@
+/* Loops that most firmware links and few scenes run. The bands have more use for the RAM. */
+SECTIONS {
+    .seldom : ALIGN(4) {
+        *(.text._*6raster6seldom* .text._*4runs7go_back* .text._*8deferred9write_out* .text._*11ExactPlanes*)
+        . = ALIGN(4);
+    } > FLASH
+} INSERT AFTER .text;
+
 /* Code that runs from RAM, clear of the flash cache that both cores share. The library forbids `unsafe`, and so
    `link_section`; its functions are picked by their mangled names. A `#[cold]` one has a section that starts with
    `.text.unlikely`, and stays in flash. Start-up copies this section along with .data. */
