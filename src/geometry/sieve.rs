@@ -46,9 +46,8 @@ fn retain(faces: &mut [Candidate], mut keep: impl FnMut(&mut Face, &mut u8) -> b
     for cell in cells {
         // Field by field, or the padding is copied a byte at a time.
         let (mut face, mut triangle) = (cell.get().face, cell.get().triangle);
-        if keep(&mut face, &mut triangle)
-            && let Some(place) = places.next()
-        {
+        if keep(&mut face, &mut triangle) {
+            let Some(place) = places.next() else { break };
             place.set(Candidate { face, triangle });
         }
     }
