@@ -70,8 +70,7 @@ impl PixelFormat for Rgb565 {
     #[inline(always)]
     fn mix(under: u16, over: u16, share: u32) -> u16 {
         let share = (share + 4) >> 3;
-        let (under, over) = (spread(under), spread(over));
-        Packed::from_32nds((under << 5).wrapping_add(over.wrapping_sub(under).wrapping_mul(share))).to_565()
+        Packed::from_32nds(spread(over) * share + spread(under) * (32 - share)).to_565()
     }
 
     #[inline(always)]

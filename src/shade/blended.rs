@@ -55,7 +55,7 @@ impl<F: PixelFormat, P: Painter<F::Word, N>, const N: usize> Painter<F::Word, N>
 
     #[inline(always)]
     fn paint(&self, lanes: &[i32; N], pixel: &mut F::Word) -> bool {
-        let mut over = *pixel;
+        let mut over = F::word(0);
         if !self.painter.paint(lanes, &mut over) {
             return false;
         }

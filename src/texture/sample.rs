@@ -116,17 +116,54 @@ impl<'t> Sampler<'t> {
         }
     }
 
-    /// The texels on either side of a coordinate, and how many 32nds of the way to the second it is.
+    /// A coordinate in 32nds of a texel, from the centre of the one before the first.
     #[inline(always)]
-    fn neighbors(&self, axis: usize, coordinate: i32) -> ([u32; 2], u32) {
-        let (place, size) = (self.place(axis, coordinate) + (1 << 15) + (1 << 10), self.size[axis]);
-        let second = place >> 16;
-        let pair = match (second == 0 || second == size, self.texture.wrap[axis]) {
+    fn between(&self, axis: usize, coordinate: i32) -> u32 {
+        (self.place(axis, coordinate) + (1 << 15) + (1 << 10)) >> 11
+    }
+
+    /// The texels on either side of a coordinate from [`between`](Self::between).
+    #[inline(always)]
+    fn neighbors(&self, axis: usize, between: u32) -> [u32; 2] {
+        let (second, size) = (between / 32, self.size[axis]);
+        match (second == 0 || second == size, self.texture.wrap[axis]) {
             (false, _) => [second - 1, second],
             (true, Wrap::Repeat) => [size - 1, 0],
             (true, Wrap::Clamp) => [second.saturating_sub(1); 2],
-        };
-        (pair, (place >> 11) & 31)
+        }
+    }
+
+    /// The four texels round a place, unless it is on the rim or there may be holes.
+    #[inline(always)]
+    fn inner_block(&self, x: u32, y: u32) -> Option<[u16; 4]> {
+        #[inline(always)]
+        fn block<T: Copy>(texels: &[T], first: usize, width: usize) -> Option<[T; 4]> {
+            let _ = texels.get(first + width + 1)?;
+            let (upper, lower) = (&texels[first..], &texels[first + width..]);
+            Some([upper[0], upper[1], lower[0], lower[1]])
+        }
+        // The masks show the compiler that no sum wraps, and so that one check is enough.
+        let (left, top, width) = ((x / 32).wrapping_sub(1), (y / 32).wrapping_sub(1), self.size[0] as u16 as u32);
+        if left >= width.wrapping_sub(1) || top >= self.size[1] - 1 || self.key != u32::MAX {
+            return None;
+        }
+        let (first, width) = (((top * width + left) & 0xfff_ffff) as usize, width as usize);
+        if let Some(colors) = block(self.colors, first, width) {
+            return Some(colors);
+        }
+        let [a, b, c, d] = block(self.indices, first, width)?;
+        let color = |index: u8| self.palette.get(usize::from(index)).copied();
+        Some([color(a)?, color(b)?, color(c)?, color(d)?])
+    }
+
+    /// A hole keeps the shape that it has unfiltered, and lends no colour to its rim.
+    #[inline(never)]
+    fn any_bilinear(&self, x: u32, y: u32) -> Option<u16> {
+        let ([left, right], [top, bottom]) = (self.neighbors(0, x), self.neighbors(1, y));
+        let texels = [self.texel(left, top), self.texel(right, top), self.texel(left, bottom), self.texel(right, bottom)];
+        let nearest = texels[(x / 16 % 2 + y / 16 % 2 * 2) as usize]?;
+        let color = |corner: usize| texels[corner].unwrap_or(nearest);
+        Some(Packed::bilinear_565([color(0), color(1), color(2), color(3)], x % 32, y % 32))
     }
 }
 
@@ -136,34 +173,10 @@ pub(super) fn nearest(sampler: &Sampler<'_>, u: i32, v: i32) -> Option<u16> {
 }
 
 pub(super) fn bilinear(sampler: &Sampler<'_>, u: i32, v: i32) -> Option<u16> {
-    let (([left, right], across), ([top, bottom], down)) = (sampler.neighbors(0, u), sampler.neighbors(1, v));
-    let texels = match (sampler.colors, sampler.key) {
-        (texels @ [_, ..], u32::MAX) => {
-            let row = |row: u32| (row * sampler.size[0]) as usize;
-            let (top, bottom, left, right) = (row(top), row(bottom), left as usize, right as usize);
-            [
-                *texels.get(top + left)?,
-                *texels.get(top + right)?,
-                *texels.get(bottom + left)?,
-                *texels.get(bottom + right)?,
-            ]
-        }
-        _ => {
-            // A hole keeps the shape that it has unfiltered, and lends no colour to its rim.
-            let texels = [
-                sampler.texel(left, top),
-                sampler.texel(right, top),
-                sampler.texel(left, bottom),
-                sampler.texel(right, bottom),
-            ];
-            let nearest = texels[(across / 16 + down / 16 * 2) as usize % 4]?;
-            [
-                texels[0].unwrap_or(nearest),
-                texels[1].unwrap_or(nearest),
-                texels[2].unwrap_or(nearest),
-                texels[3].unwrap_or(nearest),
-            ]
-        }
+    let (x, y) = (sampler.between(0, u), sampler.between(1, v));
+    let Some(texels) = sampler.inner_block(x, y) else {
+        core::hint::cold_path();
+        return sampler.any_bilinear(x, y);
     };
-    Some(Packed::bilinear_565(texels, across, down))
+    Some(Packed::bilinear_565(texels, x % 32, y % 32))
 }
