@@ -35,7 +35,7 @@ struct Quick {
     numerator: u32,
     shift: u32,
     /// Before the shift, the way from the corner to the centre plus half a step, and the side of the square it serves.
-    to_centre: u32,
+    to_center: u32,
     side: u32,
     /// Depth in 16.16, wrapping, from nearness or from distance.
     depth_scale: i32,
@@ -148,7 +148,7 @@ impl Quick {
                 } as i32;
                 let from_corner = |axis: usize| {
                     let place = self.row(axis, position);
-                    (if PERSPECTIVE { (place >> 16) * nearness } else { place } as u32).wrapping_add(self.to_centre)
+                    (if PERSPECTIVE { (place >> 16) * nearness } else { place } as u32).wrapping_add(self.to_center)
                 };
                 let (x, y) = (from_corner(0), from_corner(1));
                 if x <= self.side {
@@ -156,7 +156,8 @@ impl Quick {
                     if y <= self.side {
                         let depth = self.depth_scale.wrapping_mul(nearness).wrapping_add(self.depth_offset);
                         let position = self.corner.0 + (y >> (self.shift & 31) << 16) + (x >> (self.shift & 31));
-                        *vertex = bytemuck::cast([position, u32::from_ne_bytes(bytemuck::cast([(depth >> 16) as u16, 0]))]);
+                        // As two words, it takes two stores.
+                        *vertex = bytemuck::cast([position, bytemuck::cast([(depth >> 16) as u16, 0])]);
                         continue;
                     }
                 }
@@ -213,8 +214,8 @@ impl Quick {
         {
             (quick.nearest, quick.span) = (nearest, farthest.abs_diff(nearest));
             let reach = REACH.min(i32::MAX >> shift);
-            (quick.shift, quick.to_centre) = (shift as u32, (2 * reach as u32 + 1) << (shift - 1));
-            quick.side = 2 * quick.to_centre - 1;
+            (quick.shift, quick.to_center) = (shift as u32, (2 * reach as u32 + 1) << (shift - 1));
+            quick.side = 2 * quick.to_center - 1;
             quick.corner = ShortPosition::new([lens.center[0] - reach, lens.center[1] - reach]);
         }
         for (axis, row) in quick.rows.iter_mut().enumerate() {

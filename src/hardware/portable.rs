@@ -37,6 +37,8 @@ impl Field {
 pub enum Accumulator {}
 
 impl Accumulator {
+    pub const EXIST: bool = false;
+
     #[inline(always)]
     pub fn numbered() -> impl Fn(u32) -> Option<Self> {
         |_| None

@@ -122,6 +122,8 @@ impl Field {
 pub struct Accumulator(u32, Sio);
 
 impl Accumulator {
+    pub const EXIST: bool = true;
+
     /// Gives each by its number, if there are so many.
     #[inline(always)]
     pub fn numbered() -> impl Fn(u32) -> Option<Self> {

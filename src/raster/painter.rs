@@ -14,12 +14,14 @@ pub trait Painter<W, const N: usize>: Copy {
     const OPAQUE: bool = true;
     /// Whether [`paint`](Self::paint) is so few instructions that unrolling it pays.
     const IS_BRIEF: bool = false;
-    /// Whether its loop over rows, and that with perspective, are [seldom](super::seldom) run.
-    const IS_SELDOM: [bool; 2] = [false, true];
+    /// Whether it is [seldom](super::seldom) run at all.
+    const IS_SELDOM: bool = false;
+    /// Whether it is often run with perspective.
+    const IS_OFTEN_LARGE: bool = false;
     /// A bit for each lane that is in use once they are [packed](Self::pack), and is worth an accumulator.
     const LANES: u32 = (1 << N) - 1;
-    /// Whether [`paint_all`](Self::paint_all) is a call to a function of its own.
-    const PAINTS_APART: bool = false;
+    /// Whether [`paint_all`](Self::paint_all) needs so few registers that it gains nothing by a function of its own.
+    const IS_INLINED: bool = false;
 
     /// How far off each value may be without showing, on top of half a pixel's change.
     const SLACK: [u32; N] = [0; N];
@@ -58,7 +60,7 @@ pub trait Painter<W, const N: usize>: Copy {
     /// Colours a run that is not depth-tested.
     #[inline(always)]
     fn paint_all(&self, pixels: &mut [W], lanes: [i32; N], step: [i32; N]) {
-        span(self, pixels, None, [lanes, step], false);
+        span::<W, Self, N, false>(self, pixels, None, [lanes, step]);
     }
 }
 

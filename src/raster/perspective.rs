@@ -142,7 +142,8 @@ impl<const N: usize> Planes<N> {
             };
             let (next, inverse) = (self.values(stop, 0), INVERSES[(stop - index) as usize % INVERSES.len()] as i32);
             // Whole values are enough: the error over the segment is at most a half.
-            let step = from_fn(|lane| (next[lane].wrapping_sub(here[lane]).wrapping_add(1 << 13) >> 14).wrapping_mul(inverse));
+            let step =
+                from_fn(|lane| (next[lane].wrapping_sub(here[lane]).wrapping_add(1 << 13) >> 14).wrapping_mul(inverse));
             if painter.minifies() {
                 self.minify(painter, index, &here, &step);
             }
@@ -186,7 +187,7 @@ fn span_apart<W, P: Painter<W, N>, const N: usize>(
     &(depth, lanes, step): &([i32; 2], [i32; N], [i32; N]),
 ) {
     if let Some(depths) = depths.get_mut(..pixels.len()) {
-        span(&painter, pixels, Some((depths, depth)), [lanes, step], false);
+        span::<W, P, N, false>(&painter, pixels, Some((depths, depth)), [lanes, step]);
     }
 }
 
@@ -194,9 +195,10 @@ impl<W> Strip<'_, W> {
     /// Colours the triangle that was last prepared, with perspective. An opaque one is coloured only where it shows.
     #[inline(always)]
     pub fn perspective<P: Painter<W, N>, const N: usize>(&mut self, painter: P, triangle: &Perspective<'_, N>) {
-        match P::IS_SELDOM[1] {
-            true => seldom(|| self.each_run(painter, triangle)),
-            false => self.paint_runs(painter, triangle),
+        if const { P::IS_OFTEN_LARGE } {
+            self.paint_runs(painter, triangle);
+        } else {
+            seldom(|| self.each_run(painter, triangle));
         }
     }
 
@@ -219,7 +221,7 @@ impl<W> Strip<'_, W> {
         };
         if P::OPAQUE || self.depths.is_empty() {
             return self.each_visible(|pixels, run| {
-                planes.paint(&mut painter, pixels, run, |painter, _, pixels, lanes, step| match P::PAINTS_APART {
+                planes.paint(&mut painter, pixels, run, |painter, _, pixels, lanes, step| match P::IS_INLINED {
                     true => painter.paint_all(pixels, lanes, step),
                     false => paint_apart(pixels, painter, &[lanes, step]),
                 });

@@ -5,7 +5,7 @@ use core::array::from_fn;
 use super::plane::Plane;
 use super::span::paint_back;
 use super::stepper::Stepper;
-use super::unroll::count_down;
+use super::unroll::each_below;
 use super::{Painter, Strip, seldom};
 
 impl<W> Strip<'_, W> {
@@ -15,11 +15,8 @@ impl<W> Strip<'_, W> {
     #[inline(always)]
     pub fn affine<P: Painter<W, N>, const N: usize>(&mut self, mut painter: P, values: impl Fn(usize) -> [i32; 4]) {
         let mut near = [Plane::default(); N];
-        // A loop would not be unrolled, and `from_fn` not always inlined.
-        count_down!(lane from N.saturating_sub(1), of N + 1 => {
-            if let (Some(plane), Some(&slack)) = (near.get_mut(lane), P::SLACK.get(lane)) {
-                *plane = self.setup.fitted_plane(values(lane), slack);
-            }
+        each_below!(lane < N => {
+            near[lane] = self.setup.fitted_plane(values(lane), P::SLACK[lane]);
         });
         let (across, down) = (from_fn(|lane| near[lane].across), from_fn(|lane| near[lane].down));
         if painter.minifies() {
@@ -36,11 +33,15 @@ impl<W> Strip<'_, W> {
     /// Colours the spans of the last walk, from planes that start where its depths do.
     #[inline(always)]
     pub fn paint_rows<P: Painter<W, N>, const N: usize>(&mut self, painter: P, planes: &[Plane; N]) {
-        match (P::IS_SELDOM[0], self.depths.is_empty()) {
-            (false, false) => self.paint_spans::<P, N, true>(planes, &painter),
-            (false, true) => self.paint_spans::<P, N, false>(planes, &painter),
-            (true, false) => seldom(|| self.each_span::<P, N, true>(planes, &painter)),
-            (true, true) => seldom(|| self.each_span::<P, N, false>(planes, &painter)),
+        if const { P::IS_SELDOM } {
+            seldom(|| match self.depths.is_empty() {
+                false => self.each_span::<P, N, true>(planes, &painter),
+                true => self.each_span::<P, N, false>(planes, &painter),
+            });
+        } else if self.depths.is_empty() {
+            self.paint_spans::<P, N, false>(planes, &painter);
+        } else {
+            self.paint_spans::<P, N, true>(planes, &painter);
         }
     }
 
@@ -65,17 +66,14 @@ impl<W> Strip<'_, W> {
         let (painter, pixels) = (*painter, &mut *self.pixels);
         let Some(depths) = self.depths.get_mut(..if TESTED { pixels.len() } else { 0 }) else { return };
         for &[start, end] in spans {
-            let (start, end) = (usize::from(start), usize::from(end));
-            stepper.descend(index.wrapping_sub(end) as i32);
-            let left_at = match TESTED {
-                true => paint_back(&painter, stepper, pixels, Some(depths), start..end, P::IS_BRIEF),
-                false if N == 0 => {
-                    painter.paint_all(pixels.get_mut(start..end).unwrap_or_default(), [0; N], [0; N]);
-                    continue;
-                }
-                false => paint_back(&painter, stepper, pixels, None, start..end, false),
-            };
-            let Some(left_at) = left_at else { return };
+            let span = usize::from(start)..usize::from(end);
+            if const { N == 0 && !TESTED } {
+                painter.paint_all(pixels.get_mut(span).unwrap_or_default(), [0; N], [0; N]);
+                continue;
+            }
+            stepper.descend(index.wrapping_sub(span.end) as i32);
+            let depths = TESTED.then_some(&mut *depths);
+            let Some(left_at) = paint_back::<W, P, N, TESTED>(&painter, stepper, pixels, depths, span) else { return };
             index = left_at;
         }
     }

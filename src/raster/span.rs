@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::plane::Plane;
 use super::stepper::Stepper;
-use super::unroll::count_down;
+use super::unroll::{count_down, each_below};
 use super::{Painter, keep_apart};
 
 /// How many pixels of a brief painter are unrolled.
@@ -39,28 +39,29 @@ fn paint_next<W, P: Painter<W, N>, const N: usize>(
 /// The span loop, for some indices. The stepper starts at their end; this returns where it is left, or `None` if they
 /// are out of range.
 #[inline(always)]
-pub fn paint_back<W, P: Painter<W, N>, const N: usize>(
+pub fn paint_back<W, P: Painter<W, N>, const N: usize, const MAY_UNROLL: bool>(
     painter: &P,
     stepper: &mut Stepper<N>,
     pixels: &mut [W],
     mut depths: Option<&mut [u16]>,
     Range { start, end }: Range<usize>,
-    is_unrolled: bool,
 ) -> Option<usize> {
-    let mut last = end.wrapping_sub(start + 1);
-    if !is_unrolled || last >= ROUNDS {
-        if is_unrolled {
+    if const { !(MAY_UNROLL && P::IS_BRIEF) } {
+        if end <= start {
             core::hint::cold_path();
+            return Some(end);
         }
+        let (pixels, depths) = (pixels.get_mut(start..end)?, depths.map(|depths| &mut depths[start..end]));
+        paint_blocks::<W, P, N, 1>(painter, stepper, pixels, depths);
+        return Some(start);
+    }
+    let mut last = end.wrapping_sub(start + 1);
+    if last >= ROUNDS {
         if end <= start {
             core::hint::cold_path();
             return Some(end);
         }
         let (pixels, depths) = (pixels.get_mut(start..end)?, depths.as_mut().map(|depths| &mut depths[start..end]));
-        if !is_unrolled {
-            paint_blocks::<W, P, N, 1>(painter, stepper, pixels, depths);
-            return Some(start);
-        }
         // At least one pixel is left over.
         paint_blocks::<W, P, N, BLOCK>(painter, stepper, &mut pixels[1..], depths.map(|depths| &mut depths[1..]));
         last %= BLOCK;
@@ -88,7 +89,7 @@ fn paint_blocks<W, P: Painter<W, N>, const N: usize, const LENGTH: usize>(
     while let Some((before, block)) = pixels.split_last_chunk_mut::<LENGTH>() {
         let mut stored;
         (pixels, (depths, stored)) = (before, depths.map(|depths| depths.split_at_mut(depths.len() - LENGTH)).unzip());
-        count_down!(index from LENGTH - 1, of LENGTH => {
+        each_below!(index < LENGTH => {
             paint_next(painter, stepper, &mut block[index], stored.as_mut().map(|depths| &mut depths[index]));
         });
     }
@@ -96,18 +97,19 @@ fn paint_blocks<W, P: Painter<W, N>, const N: usize, const LENGTH: usize>(
 
 /// Colours a span from the lanes at its first pixel and their step. `depths` comes with the first depth and its step.
 #[inline(always)]
-pub fn span<W, P: Painter<W, N>, const N: usize>(
+pub fn span<W, P: Painter<W, N>, const N: usize, const MAY_UNROLL: bool>(
     painter: &P,
     pixels: &mut [W],
     depths: Option<(&mut [u16], [i32; 2])>,
     [lanes, step]: [[i32; N]; 2],
-    is_unrolled: bool,
 ) {
-    let past_end = |[first, across]: [i32; 2]| {
-        Plane { start: first.wrapping_add(across.wrapping_mul(pixels.len() as i32)), across, down: 0 }
+    let past_end = |[first, across]: [i32; 2]| Plane {
+        start: first.wrapping_add(across.wrapping_mul(pixels.len() as i32)),
+        across,
+        down: 0,
     };
     let (depths, depth) = depths.map(|(depths, depth)| (depths, move || past_end(depth))).unzip();
     let stepper = &mut Stepper::new(painter, depth, |lane| past_end([lanes[lane], step[lane]]));
     let all = 0..pixels.len();
-    paint_back(painter, stepper, pixels, depths, all, is_unrolled);
+    paint_back::<W, P, N, MAY_UNROLL>(painter, stepper, pixels, depths, all);
 }

@@ -2,7 +2,7 @@
 
 use super::Painter;
 use super::plane::Plane;
-use super::unroll::count_down;
+use super::unroll::each_below;
 use crate::hardware::{Accumulator, Field};
 
 /// One value that steps. All but the numbers is known at compile time.
@@ -84,58 +84,36 @@ impl<const N: usize> Stepper<N> {
         let (fields, first_free) = (painter.fields().map(Fields::Sum), u32::from(depth.is_some()));
         let depth = depth.map(|depth| Lane::new(depth(), Some(Fields::TopHalf), nth(0)));
         let mut stepper = Self { depth: depth.unwrap_or_default(), lanes: [Lane::default(); N] };
-        stepper.each(
-            #[inline(always)]
-            |index, lane| {
-                // The second pair of accumulators goes to a lane with fields, and the rest are taken in order.
-                let (own, wanting) = (fields.filter(|_| index == 0), P::LANES & !u32::from(fields.is_some()));
-                let number = first_free + (wanting & ((1 << index) - 1)).count_ones();
-                let is_held = wanting >> index & 1 != 0 && (number < 2 || fields.is_none());
-                let held = if own.is_some() { nth(2) } else { nth(number).filter(|_| is_held) };
-                *lane = Lane::new(planes(index), own, held);
-            },
-        );
-        stepper
-    }
-
-    /// A loop would not always be unrolled, and what is known of each lane would be lost.
-    #[inline(always)]
-    fn each(&mut self, mut visit: impl FnMut(usize, &mut Lane)) {
-        count_down!(index from N.saturating_sub(1), of N + 1 => {
-            if let Some(lane) = self.lanes.get_mut(index) {
-                visit(index, lane);
-            }
+        // The second pair of accumulators goes to a lane with fields, and the rest are taken in order.
+        let wanting = P::LANES & !u32::from(fields.is_some());
+        each_below!(index < N => {
+            let (own, number) = (fields.filter(|_| index == 0), first_free + (wanting % (1 << index)).count_ones());
+            let is_held = wanting >> index & 1 != 0 && (number < 2 || fields.is_none());
+            let held = if own.is_some() { nth(2) } else { nth(number).filter(|_| is_held) };
+            stepper.lanes[index] = Lane::new(planes(index), own, held);
         });
+        stepper
     }
 
     /// Goes down a row, and takes some steps there.
     #[inline(always)]
     pub fn descend(&mut self, steps: i32) {
         self.depth.descend(steps);
-        self.each(
-            #[inline(always)]
-            |_, lane| lane.descend(steps),
-        );
+        each_below!(index < N => { self.lanes[index].descend(steps) });
     }
 
     /// Goes to the next pixel, and returns its whole depth.
     #[inline(always)]
     pub fn step(&mut self) -> u32 {
         self.depth.step();
-        self.each(
-            #[inline(always)]
-            |_, lane| lane.step(),
-        );
+        each_below!(index < N => { self.lanes[index].step() });
         self.depth.read() as u32
     }
 
     #[inline(always)]
-    pub fn lanes(&mut self) -> [i32; N] {
+    pub fn lanes(&self) -> [i32; N] {
         let mut values = [0; N];
-        self.each(
-            #[inline(always)]
-            |index, lane| values[index] = lane.read(),
-        );
+        each_below!(index < N => { values[index] = self.lanes[index].read() });
         values
     }
 }

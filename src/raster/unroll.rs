@@ -1,4 +1,4 @@
-//! A loop of a few rounds with no counter, no test and no pointers to advance.
+//! Loops of a few rounds with no counter, no test and no pointers to advance.
 
 /// Runs `body` for each `index` from `last % rounds` down to zero. `rounds` is a constant of at most 96.
 ///
@@ -31,7 +31,21 @@ macro_rules! count_down {
     };
 }
 
-pub(crate) use count_down;
+/// Runs `body` for each `index` below a constant of at most 12, from the top. A loop would not always be unrolled.
+macro_rules! each_below {
+    ($index:ident < $count:expr => $body:block) => {
+        const { assert!($count <= 12) };
+        each_below!(@ $index, $count, $body, 11 10 9 8 7 6 5 4 3 2 1 0);
+    };
+    (@ $index:ident, $count:expr, $body:block, $($round:literal)*) => {
+        $(if const { $round < $count } {
+            let $index: usize = core::convert::identity($round);
+            $body
+        })*
+    };
+}
+
+pub(crate) use {count_down, each_below};
 
 /// Takes up to `rounds` items off the end of a slice, and leaves a multiple of that. Also gives their last index.
 #[inline(always)]

@@ -24,7 +24,8 @@ impl<F, P> Blended<F, P> {
 
 impl<F: PixelFormat, P: Painter<F::Word, N>, const N: usize> Painter<F::Word, N> for Blended<F, P> {
     const OPAQUE: bool = false;
-    const IS_SELDOM: [bool; 2] = P::IS_SELDOM;
+    const IS_SELDOM: bool = P::IS_SELDOM;
+    const IS_OFTEN_LARGE: bool = P::IS_OFTEN_LARGE;
     const LANES: u32 = P::LANES;
     const SLACK: [u32; N] = P::SLACK;
 

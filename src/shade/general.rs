@@ -99,8 +99,9 @@ impl<F: PixelFormat, S> Combining<F, S> {
 }
 
 impl<'t, F: PixelFormat, S: Source<'t>, const N: usize> Painter<F::Word, N> for Combining<F, S> {
-    const IS_SELDOM: [bool; 2] = [true; 2];
-    const LANES: u32 = S::LANES | (0b11 << COLOR | 1 << HIGHLIGHT) & ((1 << N) - 1) | ((N == FOGGED) as u32) << DISTANCE;
+    const IS_SELDOM: bool = true;
+    const LANES: u32 =
+        S::LANES | (0b11 << COLOR | 1 << HIGHLIGHT) & ((1 << N) - 1) | ((N == FOGGED) as u32) << DISTANCE;
     const SLACK: [u32; N] = {
         let mut slack = [0; N];
         (slack[COLOR], slack[COLOR + 1], slack[COLOR + 2]) = (384, 384, 384);

@@ -122,9 +122,10 @@ fn shade_corners<F: PixelFormat, E: Effect<F, N>, const N: usize>(
     corners: &[Corner],
     words: &mut [u32],
 ) {
-    match E::IS_SELDOM {
-        true => seldom(|| E::corners(surface, vertices, corners, words)),
-        false => E::corners(surface, vertices, corners, words),
+    if const { E::IS_SELDOM } {
+        seldom(|| E::corners(surface, vertices, corners, words));
+    } else {
+        E::corners(surface, vertices, corners, words);
     }
 }
 
@@ -164,6 +165,6 @@ fn write_corners<const N: usize>(
 
 fn draw<F: PixelFormat, E: Effect<F, N>, const N: usize>(job: &Job<'_>, strip: &mut Strip<'_, F::Word>) {
     if let Some(batch) = Batch::read(job, Place::words_with(N), E::SHADES_FACES) {
-        if E::IS_SELDOM { seldom(|| E::draw(&batch, strip)) } else { E::draw(&batch, strip) }
+        if const { E::IS_SELDOM } { seldom(|| E::draw(&batch, strip)) } else { E::draw(&batch, strip) }
     }
 }

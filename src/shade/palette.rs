@@ -3,18 +3,18 @@
 use super::source::Address;
 use crate::color::{Packed, PixelFormat};
 use crate::frame::RecordedFace;
-use crate::hardware::Field;
+use crate::hardware::{Accumulator, Field};
 use crate::raster::span::span;
 use crate::raster::{Painter, Strip};
 
-/// A way to find a texel's place in the palette from one lane.
+/// A way to find a texel's place in the palette.
 pub trait Indices: Copy {
     /// Whether [`index`](Self::index) leaves a loop enough registers for unrolling to pay.
     const IS_BRIEF: bool;
 
     fn address(&self) -> Address;
 
-    fn index(&self, lane: i32) -> u8;
+    fn index(&self, texel: i32) -> u8;
 
     fn palette(&self) -> &[u16];
 
@@ -33,9 +33,10 @@ pub trait Indices: Copy {
 struct LitPalette<'t, I, W>(I, &'t [W; 256]);
 
 impl<I: Indices, W: Copy> Painter<W, 2> for LitPalette<'_, I, W> {
-    const IS_SELDOM: [bool; 2] = [false; 2];
+    const IS_BRIEF: bool = I::IS_BRIEF;
+    const IS_OFTEN_LARGE: bool = true;
     const LANES: u32 = 1;
-    const PAINTS_APART: bool = true;
+    const IS_INLINED: bool = Accumulator::EXIST;
 
     #[inline(always)]
     fn fields(&self) -> Option<[Field; 2]> {
@@ -48,13 +49,13 @@ impl<I: Indices, W: Copy> Painter<W, 2> for LitPalette<'_, I, W> {
     }
 
     #[inline(always)]
-    fn paint(&self, &[lane, _]: &[i32; 2], pixel: &mut W) -> bool {
-        *pixel = self.1[usize::from(self.0.index(lane))];
+    fn paint(&self, &[texel, _]: &[i32; 2], pixel: &mut W) -> bool {
+        *pixel = self.1[usize::from(self.0.index(texel))];
         true
     }
 
     #[inline(always)]
     fn paint_all(&self, pixels: &mut [W], lanes: [i32; 2], step: [i32; 2]) {
-        span(self, pixels, None, [lanes, step], I::IS_BRIEF);
+        span::<W, Self, 2, true>(self, pixels, None, [lanes, step]);
     }
 }

@@ -173,9 +173,9 @@ impl<F: PixelFormat> Illuminating<'_, F> {
 }
 
 impl<F: PixelFormat> Painter<F::Word, VALUES> for Illuminating<'_, F> {
-    const IS_SELDOM: [bool; 2] = [true; 2];
+    const IS_SELDOM: bool = true;
     const LANES: u32 = 0;
-    const PAINTS_APART: bool = true;
+    const IS_INLINED: bool = true;
 
     #[inline(always)]
     fn minifies(&self) -> bool {

@@ -40,6 +40,7 @@ pub trait Source<'t>: Copy {
     #[inline(always)]
     fn minify(&mut self, _across: [i32; 2], _down: [i32; 2]) {}
 
+    /// With an [`address`](Self::address), the first lane is the texel's index.
     fn texel(&self, lanes: [i32; 2]) -> Option<u16>;
 
     /// Draws a face under one light of 0 to 63.
@@ -52,7 +53,7 @@ pub trait Source<'t>: Copy {
     }
 }
 
-/// Finds a texel of a [plain](Texture::is_plain) texture from one lane: v in the high half, u in the low.
+/// Finds a texel of a [plain](crate::Texture::is_plain) texture from one lane: v in the high half, u in the low.
 #[derive(Clone, Copy)]
 pub struct Address {
     /// The row and the column, which add up to the index.
@@ -139,8 +140,8 @@ impl Indices for Indexed<'_> {
     }
 
     #[inline(always)]
-    fn index(&self, lane: i32) -> u8 {
-        self.indices[lane as usize]
+    fn index(&self, texel: i32) -> u8 {
+        self.indices[texel as usize]
     }
 
     #[inline(always)]
@@ -176,7 +177,11 @@ impl<'t, const SIDE: usize> Source<'t> for Square<'t, SIDE> {
     #[inline(always)]
     fn of(batch: &Batch<'t>) -> Option<Self> {
         let Texels::Paletted { indices, palette } = batch.texture?.texels else { return None };
-        Some(Self { indices: indices.as_chunks().0.first_chunk()?, palette, uv_fraction_bits: batch.uv_fraction_bits() })
+        Some(Self {
+            indices: indices.as_chunks().0.first_chunk()?,
+            palette,
+            uv_fraction_bits: batch.uv_fraction_bits(),
+        })
     }
 
     #[inline(always)]
@@ -185,8 +190,8 @@ impl<'t, const SIDE: usize> Source<'t> for Square<'t, SIDE> {
     }
 
     #[inline(always)]
-    fn texel(&self, [lane, _]: [i32; 2]) -> Option<u16> {
-        self.palette.get(usize::from(self.index(lane))).copied()
+    fn texel(&self, [texel, _]: [i32; 2]) -> Option<u16> {
+        self.palette.get(usize::from(self.index(texel))).copied()
     }
 
     #[inline(always)]
@@ -204,8 +209,8 @@ impl<const SIDE: usize> Indices for Square<'_, SIDE> {
     }
 
     #[inline(always)]
-    fn index(&self, lane: i32) -> u8 {
-        self.indices.as_flattened()[lane as usize % (SIDE * SIDE)]
+    fn index(&self, texel: i32) -> u8 {
+        self.indices.as_flattened()[texel as usize % (SIDE * SIDE)]
     }
 
     #[inline(always)]

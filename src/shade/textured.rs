@@ -18,7 +18,7 @@ use crate::raster::{Painter, Strip, keep_apart};
 /// The methods by which a painter whose first two lanes are a [`Source`]'s hands them on.
 macro_rules! texture_lanes {
     ($n:literal, $source:tt) => {
-        const IS_SELDOM: [bool; 2] = [false; 2];
+        const IS_OFTEN_LARGE: bool = true;
         const LANES: u32 = S::LANES | ((1 << $n) - 1) & !0b11;
 
         #[inline(always)]

@@ -160,7 +160,8 @@ impl<'t> Sampler<'t> {
     #[inline(never)]
     fn any_bilinear(&self, x: u32, y: u32) -> Option<u16> {
         let ([left, right], [top, bottom]) = (self.neighbors(0, x), self.neighbors(1, y));
-        let texels = [self.texel(left, top), self.texel(right, top), self.texel(left, bottom), self.texel(right, bottom)];
+        let texels =
+            [self.texel(left, top), self.texel(right, top), self.texel(left, bottom), self.texel(right, bottom)];
         let nearest = texels[(x / 16 % 2 + y / 16 % 2 * 2) as usize]?;
         let color = |corner: usize| texels[corner].unwrap_or(nearest);
         Some(Packed::bilinear_565([color(0), color(1), color(2), color(3)], x % 32, y % 32))

@@ -3,6 +3,7 @@
 #![no_main]
 
 mod picture;
+mod sharing;
 
 use core::hint::black_box;
 
@@ -19,12 +20,17 @@ use picture::Case;
 #[repr(C)]
 struct Marked([u8; 12], Case);
 
-static CASE: Marked =
-    Marked(picture::MARK, Case { bits: 16, quarter_turns: 0, follow_scan: 0, cores: 2, tearing: 0, max_fps: 0 });
+static CASE: Marked = Marked(
+    picture::MARK,
+    Case { bits: 16, quarter_turns: 0, follow_scan: 0, cores: 2, tearing: 0, max_fps: 0, shares: 0 },
+);
 
 #[entry]
 fn main() -> ! {
     let case = &black_box(&CASE).1;
+    if case.shares != 0 {
+        sharing::check();
+    }
     let mut board = if case.bits == 1 { boards::PICO_SSD1306 } else { boards::PICO_DISPLAY };
     for _ in 0..case.quarter_turns {
         board.panel.orientation = board.panel.orientation.rotate(Rotation::Deg90);

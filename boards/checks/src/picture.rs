@@ -22,6 +22,8 @@ pub struct Case {
     /// The tearing-effect GPIO, unless 0.
     pub tearing: u8,
     pub max_fps: u8,
+    /// Whether to check first that the library shares the divider and interpolators.
+    pub shares: u8,
 }
 
 /// Lopsided and moving, with odd pixel counts, parts off every edge, and colours that run short or never end.

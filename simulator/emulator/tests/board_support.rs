@@ -23,7 +23,8 @@ impl Case {
     fn boot(self, board: &Board) -> Emulator {
         let mut elf = ELF.clone();
         let at = elf.windows(picture::MARK.len()).position(|bytes| bytes == picture::MARK).unwrap();
-        let settings = [self.bits, self.quarter_turns, self.follow_scan, self.cores, self.tearing, self.max_fps];
+        let settings =
+            [self.bits, self.quarter_turns, self.follow_scan, self.cores, self.tearing, self.max_fps, self.shares];
         elf[at + picture::MARK.len()..][..settings.len()].copy_from_slice(&settings);
         Emulator::new(Firmware::parse(&elf).unwrap(), board).unwrap()
     }
@@ -81,6 +82,11 @@ fn an_offset_panel_is_right_in_every_rotation_colour_and_way_of_drawing() {
             Case { bits: 12, ..case }.check::<Rgb444>(&Board::PICO_DISPLAY);
         }
     }
+}
+
+#[test]
+fn drawing_leaves_the_divider_and_interpolators_as_it_found_them() {
+    Case { bits: 16, cores: 1, shares: 1, ..Case::default() }.check::<Rgb565>(&Board::PICO_DISPLAY);
 }
 
 #[test]
