@@ -140,10 +140,8 @@ impl<const N: usize> Planes<N> {
             let Some(segment @ [_, ..]) = pixels.get_mut(index as usize..end as usize) else {
                 return core::hint::cold_path();
             };
-            let (next, inverse) = (self.values(stop, 0), INVERSES[(stop - index) as usize % INVERSES.len()] as i32);
-            // Whole values are enough: the error over the segment is at most a half.
-            let step =
-                from_fn(|lane| (next[lane].wrapping_sub(here[lane]).wrapping_add(1 << 13) >> 14).wrapping_mul(inverse));
+            let (next, inverse) = (self.values(stop, 0), INVERSES[(stop - index) as usize % INVERSES.len()]);
+            let step = from_fn(|lane| mul_fraction(next[lane].wrapping_sub(here[lane]), inverse) << 2);
             if painter.minifies() {
                 self.minify(painter, index, &here, &step);
             }
