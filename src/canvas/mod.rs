@@ -145,7 +145,7 @@ impl<'a, F: PixelFormat> Canvas<'a, F> {
     #[inline(always)]
     pub(crate) fn strips(&mut self, top: i32, bottom: i32, mut draw: impl FnMut(Strip<'_, F::Word>)) {
         self.parts(top, bottom, |coverage, pixels, depths| {
-            draw(Strip { setup: Setup::new(coverage), pixels, depths, deferred: None })
+            draw(Strip { setup: Setup::new(coverage), pixels, depths, deferred: None, palette: None })
         });
     }
 

@@ -185,8 +185,9 @@ pub fn execute<F: PixelFormat>(
     let _hardware = Loan::take();
     canvas.strips(0, i32::MAX, |strip| {
         let visible = screen.visible.map(|_| visible_spans(screen, &strip.bounds()));
+        let mut palette = None;
         let strip = &mut strip.within(visible.as_ref().map_or(&[], |visible| &visible[..]));
-        strip.setup.bias = bias;
+        (strip.setup.bias, strip.palette) = (bias, Some(&mut palette));
         if let Some(deferred) = &mut deferred {
             deferred.start(strip.depths, strip.bounds().width());
             strip.deferred = Some(deferred);

@@ -1,5 +1,7 @@
 //! For any chip: it has no accumulators, and divides as the compiler does.
 
+use super::Field;
+
 pub struct Loan;
 pub type DividerLoan = Loan;
 
@@ -12,25 +14,7 @@ impl Loan {
 
 #[inline(always)]
 pub fn divide(dividend: u32, divisor: u32) -> u32 {
-    dividend.checked_div(divisor).unwrap_or(u32::MAX)
-}
-
-#[derive(Clone, Copy)]
-pub struct Field {
-    shift: u32,
-    mask: u32,
-}
-
-impl Field {
-    #[inline(always)]
-    pub const fn new(end: u32, bits: u32, place: u32) -> Self {
-        Self { shift: end - bits - place, mask: ((1 << bits) - 1) << place }
-    }
-
-    #[inline(always)]
-    pub const fn of(self, value: i32) -> i32 {
-        (value as u32 >> (self.shift & 31) & self.mask) as i32
-    }
+    dividend.checked_div(divisor).unwrap_or(0)
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +24,7 @@ impl Accumulator {
     pub const EXIST: bool = false;
 
     #[inline(always)]
-    pub fn numbered() -> impl Fn(u32) -> Option<Self> {
+    pub fn numbered(_: bool) -> impl Fn(u32) -> Option<Self> {
         |_| None
     }
 

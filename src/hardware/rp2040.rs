@@ -4,9 +4,13 @@ use rp_pac::SIO;
 use rp_pac::sio::regs::{Interp1ctrlLane0, Interp1ctrlLane1};
 use rp_pac::sio::{Interp, Sio};
 
+use super::Field;
+
 /// Bits of a lane's control word.
 const CROSS_INPUT: u32 = 1 << 16;
 const ADD_RAW: u32 = 1 << 18;
+/// The bit that a shift has just emptied.
+const NO_FIELD: Field = Field::new(33, 1, 31);
 
 /// [`divide`] needs one of these alive. Dropping it puts back any division that an interrupt broke into.
 pub struct DividerLoan(Option<[u32; 4]>);
@@ -72,7 +76,7 @@ impl Loan {
             unit.base2().write_value(0);
         }
         SIO.interp(0).ctrl_lane0().write_value(Interp1ctrlLane0(ADD_RAW | Field::new(32, 16, 0).0));
-        SIO.interp(0).ctrl_lane1().write_value(Interp1ctrlLane1(ADD_RAW | Field::NOTHING.0));
+        SIO.interp(0).ctrl_lane1().write_value(Interp1ctrlLane1(ADD_RAW | NO_FIELD.0));
         loan
     }
 }
@@ -84,7 +88,7 @@ impl Drop for Loan {
     }
 }
 
-/// Without the call that `/` makes. Dividing by zero gives all ones.
+/// Without the call that `/` makes. The divisor is not zero.
 #[inline(always)]
 pub fn divide(dividend: u32, divisor: u32) -> u32 {
     SIO.div().udividend().write_value(dividend);
@@ -96,27 +100,6 @@ pub fn divide(dividend: u32, divisor: u32) -> u32 {
     SIO.div().quotient().read()
 }
 
-/// Some bits of a value, moved down.
-#[derive(Clone, Copy)]
-pub struct Field(u32);
-
-impl Field {
-    /// The bit that a shift has just emptied.
-    const NOTHING: Self = Self::new(33, 1, 31);
-
-    /// The `bits` below bit `end`, with the lowest moved down to `place`.
-    #[inline(always)]
-    pub const fn new(end: u32, bits: u32, place: u32) -> Self {
-        Self((end - bits - place) | place << 5 | (place + bits - 1) << 10)
-    }
-
-    #[inline(always)]
-    pub fn of(self, value: i32) -> i32 {
-        let control = Interp1ctrlLane0(self.0);
-        ((value as u32 >> control.shift()) & ((2 << control.mask_msb()) - (1 << control.mask_lsb()))) as i32
-    }
-}
-
 /// A value and its step, held outside the core's registers. They come in two pairs, and a pair steps together.
 #[derive(Clone, Copy)]
 pub struct Accumulator(u32, Sio);
@@ -126,9 +109,9 @@ impl Accumulator {
 
     /// Gives each by its number, if there are so many.
     #[inline(always)]
-    pub fn numbered() -> impl Fn(u32) -> Option<Self> {
-        // With the address hidden, the compiler reaches them all from one register.
-        let sio = core::hint::black_box(SIO);
+    pub fn numbered(is_for_rows: bool) -> impl Fn(u32) -> Option<Self> {
+        // With the address hidden, the compiler reaches a pair from one register. For one span, hiding costs more.
+        let sio = if is_for_rows { core::hint::black_box(SIO) } else { SIO };
         #[inline(always)]
         move |number| (number < 4).then_some(Self(number, sio))
     }

@@ -68,6 +68,8 @@ pub struct Strip<'a, W> {
     pub setup: Setup<'a>,
     /// Set while some rows of the depths may be lists. Only [`perspective`](Self::perspective) can use those.
     pub deferred: Option<&'a mut Deferred>,
+    /// Room for a lit palette, which is cleared only for the first face that needs it.
+    pub palette: Option<&'a mut Option<[W; 256]>>,
 }
 
 impl<'a, W> Strip<'a, W> {

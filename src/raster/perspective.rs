@@ -122,7 +122,7 @@ impl<const N: usize> Planes<N> {
         let (mut index, last, change) = (i32::from(start), i32::from(end) - 1, self.nearness.across);
         self.row = (self.nearness.at(0, row), from_fn(|lane| self.varyings[lane].at(0, row)));
         let least = self.row.0.wrapping_add(change.wrapping_mul(if change < 0 { last } else { index }));
-        let eights = divide(least as u32 >> 3, change.unsigned_abs()) as usize;
+        let eights = divide(least as u32 >> 3, change.unsigned_abs() | 1) as usize;
         // Four times as far allows twice the length.
         let longest = match (SEGMENTS.get(eights), SEGMENTS.get(eights / 4)) {
             (Some(&length), _) => length.into(),

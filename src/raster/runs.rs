@@ -44,7 +44,7 @@ pub struct Run {
 pub type Runs = heapless::Vec<Run, 32>;
 
 impl<W> Strip<'_, W> {
-    /// Walks an opaque face, takes its depths where it is in front, and calls `paint` with the strip's pixels and each such run.
+    /// Walks an opaque face, takes its depths where it is in front, and calls `paint` with the pixels and each such run.
     #[inline(always)]
     pub fn each_visible(&mut self, mut paint: impl FnMut(&mut [W], Run)) {
         let runs = &mut Runs::new();

@@ -73,14 +73,14 @@ pub struct Stepper<const N: usize> {
 }
 
 impl<const N: usize> Stepper<N> {
-    /// Starts from planes, at a pixel that it leaves out. Each is worked out just before it is stored, and is not spilled.
+    /// Starts from planes, at a pixel that it leaves out. As closures, each is worked out just before it is stored.
     #[inline(always)]
     pub fn new<W, P: Painter<W, N>>(
         painter: &P,
         depth: Option<impl FnOnce() -> Plane>,
         planes: impl Fn(usize) -> Plane,
     ) -> Self {
-        let nth = Accumulator::numbered();
+        let nth = Accumulator::numbered(depth.is_some());
         let (fields, first_free) = (painter.fields().map(Fields::Sum), u32::from(depth.is_some()));
         let depth = depth.map(|depth| Lane::new(depth(), Some(Fields::TopHalf), nth(0)));
         let mut stepper = Self { depth: depth.unwrap_or_default(), lanes: [Lane::default(); N] };

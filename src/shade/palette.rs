@@ -21,11 +21,13 @@ pub trait Indices: Copy {
     /// Colours a face with perspective under a light of 0 to 63.
     #[inline(never)]
     fn fill_large<F: PixelFormat>(&self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, light: u32) {
-        let mut lit = [F::word(0); 256];
+        let Some(room) = strip.palette.take() else { return };
+        let lit = room.get_or_insert_with(|| [F::word(0); 256]);
         for (lit, &color) in lit.iter_mut().zip(self.palette()) {
             *lit = F::encode_packed(Packed::lit_565(color, light));
         }
-        face.fill_perspective(strip, LitPalette(*self, &lit));
+        face.fill_perspective(strip, LitPalette(*self, lit));
+        strip.palette = Some(room);
     }
 }
 
