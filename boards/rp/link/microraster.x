@@ -2,6 +2,7 @@
 SECTIONS {
     .seldom : ALIGN(4) {
         *(.text._*6raster6seldom* .text._*4runs7go_back* .text._*8deferred9write_out*)
+        *(.text._*5shade9per_pixel*)
         . = ALIGN(4);
     } > FLASH
 } INSERT AFTER .text;
@@ -26,13 +27,13 @@ SECTIONS {
     } > FLASH
 } INSERT AFTER .text;
 
-/* What `memory!()` gives: the rest of 128 KB, less 15 KB for the two stacks, but at least 32 KB. It is empty unless
+/* What `memory!()` gives: the rest of 128 KB, less 16 KB for the two stacks, but at least 32 KB. It is empty unless
    that is used. */
 SECTIONS {
     .rest (NOLOAD) : ALIGN(4) {
         __rest_start = .;
         *(.microraster_rest)
-        . = . == __rest_start ? . : MAX(__rest_start + 32K, ORIGIN(RAM) + 113K);
+        . = . == __rest_start ? . : MAX(__rest_start + 32K, ORIGIN(RAM) + 112K);
         __rest_end = .;
     } > RAM
 } INSERT AFTER .uninit;
