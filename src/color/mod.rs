@@ -11,6 +11,7 @@ use embedded_graphics::geometry::Point;
 use embedded_graphics::pixelcolor::{PixelColor, Rgb888, RgbColor};
 pub use formats::BigEndian565;
 pub use packed::Packed;
+pub(crate) use packed::spread;
 pub use rgb444::Rgb444;
 
 /// Red, green and blue, where 255 is full. Light can take a value past that until it is clamped.

@@ -14,7 +14,7 @@ const ONES: u32 = 0x0020_0801;
 pub struct Packed(pub(crate) u32);
 
 #[inline(always)]
-pub(super) const fn spread(color: u16) -> u32 {
+pub(crate) const fn spread(color: u16) -> u32 {
     (color as u32 | (color as u32) << 16) & SPREAD
 }
 
@@ -44,6 +44,18 @@ impl Packed {
         core::hint::cold_path();
         let excess = Self::from_32nds(spread(texel).wrapping_mul(light - Self::FULL_LIGHT));
         Self::from_32nds(spread(add_565(texel, excess.to_565())) << 5)
+    }
+
+    /// A texel under a light in 6.10 with a half added, behind `share` 32nds of a [spread] fog.
+    #[inline(always)]
+    pub(crate) const fn fogged_565(mut texel: u16, mut light: u32, fog: u32, share: u32) -> Self {
+        if light >> 10 > Self::FULL_LIGHT {
+            core::hint::cold_path();
+            (texel, light) = (Self::lit_565(texel, light >> 10).to_565(), (Self::FULL_LIGHT << 10) + 512);
+        }
+        // What the fog takes of the half is put back, so that the weight rounds; the two add up to 32 at most.
+        let weight = (light * (32 - share) + share * 512) >> 15;
+        Self::from_32nds(spread(texel).wrapping_mul(weight).wrapping_add(fog.wrapping_mul(share)))
     }
 
     /// The blend of four RGB565 texels, at `across` and `down` 32nds from the first.

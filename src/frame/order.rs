@@ -115,14 +115,8 @@ impl<F: PixelFormat> Arena<'_, F> {
     fn sorted_entries(&mut self) -> &mut [[u32; ENTRY_WORDS]] {
         let entries = self.words[self.entries..self.limit].as_chunks_mut::<ENTRY_WORDS>().0;
         for gap in [1750, 701, 301, 132, 57, 23, 10, 4, 1] {
-            for unsorted in gap..entries.len() {
-                let (entry, mut place) = (entries[unsorted], unsorted);
-                while let Some(&before) =
-                    entries.get(place.wrapping_sub(gap)).filter(|before| (before[0], before[1]) > (entry[0], entry[1]))
-                {
-                    (entries[place], place) = (before, place - gap);
-                }
-                entries[place] = entry;
+            for end in gap..entries.len() {
+                sink(&mut entries[..=end], gap);
             }
         }
         entries
@@ -138,6 +132,17 @@ impl<F: PixelFormat> Arena<'_, F> {
         }
         self.entries = self.limit;
         self.push(SORTED, true, rows, count * 2);
+    }
+}
+
+/// Moves the last entry down by `gap` at a time, past those that are drawn later.
+#[inline(always)]
+fn sink(mut entries: &mut [[u32; ENTRY_WORDS]], gap: usize) {
+    while let Some((lower, [.., last])) = entries.split_at_mut_checked(entries.len().wrapping_sub(gap))
+        && let Some(before) = lower.last_mut().filter(|before| (before[0], before[1]) > (last[0], last[1]))
+    {
+        core::mem::swap(before, last);
+        entries = lower;
     }
 }
 

@@ -13,6 +13,9 @@ pub use chip::{Accumulator, DividerLoan, Loan, divide};
 pub struct Field(u32);
 
 impl Field {
+    /// Always zero: the bit that a shift has just emptied.
+    pub const NONE: Self = Self::new(33, 1, 1);
+
     /// The `bits` below bit `end`, with the lowest moved down to `place`.
     #[inline(always)]
     pub const fn new(end: u32, bits: u32, place: u32) -> Self {

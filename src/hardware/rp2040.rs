@@ -9,8 +9,6 @@ use super::Field;
 /// Bits of a lane's control word.
 const CROSS_INPUT: u32 = 1 << 16;
 const ADD_RAW: u32 = 1 << 18;
-/// The bit that a shift has just emptied.
-const NO_FIELD: Field = Field::new(33, 1, 31);
 
 /// [`divide`] needs one of these alive. Dropping it puts back any division that an interrupt broke into.
 pub struct DividerLoan(Option<[u32; 4]>);
@@ -76,7 +74,7 @@ impl Loan {
             unit.base2().write_value(0);
         }
         SIO.interp(0).ctrl_lane0().write_value(Interp1ctrlLane0(ADD_RAW | Field::new(32, 16, 0).0));
-        SIO.interp(0).ctrl_lane1().write_value(Interp1ctrlLane1(ADD_RAW | NO_FIELD.0));
+        SIO.interp(0).ctrl_lane1().write_value(Interp1ctrlLane1(ADD_RAW | Field::NONE.0));
         loan
     }
 }

@@ -91,8 +91,9 @@ pub const fn normalize(vector: [i32; 3]) -> ([i32; 3], u32) {
         return ([0; 3], 0);
     }
     // With the largest part in 2^13..=2^14 the square is in 2^26..2^30.
-    let mut up = magnitudes.leading_zeros() as i32 - 18;
-    let mut short = [shift(vector[0], up), shift(vector[1], up), shift(vector[2], up)];
+    let spare = magnitudes.leading_zeros().saturating_sub(1);
+    let mut short = [(vector[0] << spare) >> 17, (vector[1] << spare) >> 17, (vector[2] << spare) >> 17];
+    let mut up = spare as i32 - 17;
     let mut square = dot(short, short) as u32;
     if square < 1 << 28 {
         (short, square, up) = ([short[0] * 2, short[1] * 2, short[2] * 2], square * 4, up + 1);

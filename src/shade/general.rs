@@ -5,9 +5,9 @@ use core::marker::PhantomData;
 use embedded_graphics::pixelcolor::Rgb565;
 
 use super::blended::Blended;
+use super::haze::Haze;
 use super::lighting::Lit;
 use super::source::{Kind, Source};
-use super::surface::Haze;
 use super::{Effect, Surface, TEXELS};
 use crate::color::{PixelFormat, Rgb, channels};
 use crate::frame::Batch;

@@ -6,8 +6,10 @@
 
 mod base;
 mod blended;
+mod fogged;
 mod general;
 mod glints;
+mod haze;
 mod lighting;
 mod local;
 mod palette;

@@ -9,10 +9,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::blended::Blended;
 use super::general::{COLOR, Combining, DISTANCE, GLOSSY, channel_of, channel_value, coordinate_of, coordinate_value};
+use super::haze::Haze;
 use super::lighting::{Highlight, Lamps, Lit};
 use super::plain::Gradient;
 use super::source::Source;
-use super::surface::Haze;
 use super::{Effect, Surface, TEXELS, local};
 use crate::color::{Packed, PixelFormat, channels};
 use crate::frame::{Batch, RecordedFace};

@@ -4,12 +4,13 @@
 //! that its materials can need. The function then picks an effect for each meshlet, from its attributes and the lights.
 
 use super::base::{Base, Colored, Plain};
+use super::fogged::{Fogged, Mist};
 use super::general::{FOGGED, GLOSSY, PerVertex, TINTED};
 use super::glints::Glints;
 use super::per_pixel::{self, PerPixel};
 use super::phong::{Gloss, Phong};
 use super::plain::{Colors, FaceShades, Faces, Shades};
-use super::source::{Direct, Indexed, Kind, Square};
+use super::source::{Direct, Indexed, Kind, Square, Tile};
 use super::textured::{Textured, is_evenly_lit};
 use super::{Program, Surface};
 use crate::color::{Blend, PixelFormat};
@@ -41,6 +42,7 @@ pub const fn for_look<F: PixelFormat>(look: &Look<'_>) -> Select<F> {
                 (true, _, [128, 128]) => opaque::<F, Indexed<'_>, Square<'_, 128>>(look),
                 (true, _, [256, 256]) => opaque::<F, Indexed<'_>, Square<'_, 256>>(look),
                 (true, ..) => opaque::<F, Indexed<'_>, Indexed<'_>>(look),
+                (false, ..) if texture.is_tile() => opaque::<F, Tile<'_>, Tile<'_>>(look),
                 (false, ..) => opaque::<F, Sampler<'_>, Sampler<'_>>(look),
             }
         }
@@ -48,10 +50,12 @@ pub const fn for_look<F: PixelFormat>(look: &Look<'_>) -> Select<F> {
         (Shading::Phong, _) => per_pixel::<F, false>,
         (_, Some(_)) if glossy => per_vertex::<F, Anything, true, GLOSSY>,
         (_, Some(texture)) if look.fog.is_some() => match (texture.is_plain() && !blended, texture.texels) {
-            (true, Texels::Rgb565(_)) => per_vertex::<F, Direct<'_>, false, FOGGED>,
-            (true, Texels::Paletted { .. }) => per_vertex::<F, Indexed<'_>, false, FOGGED>,
-            (false, _) => per_vertex::<F, Anything, true, FOGGED>,
+            (true, Texels::Rgb565(_)) => fogged_texture::<F, Direct<'_>, Direct<'_>, false>,
+            (true, Texels::Paletted { .. }) => fogged_texture::<F, Indexed<'_>, Indexed<'_>, false>,
+            (false, _) if texture.is_tile() => fogged_texture::<F, Tile<'_>, Tile<'_>, true>,
+            (false, _) => fogged_texture::<F, Anything, Sampler<'_>, true>,
         },
+        (_, Some(texture)) if texture.is_tile() => textured::<F, Tile<'_>, Tile<'_>, true>(look.shading),
         (_, Some(_)) => textured::<F, Sampler<'_>, Sampler<'_>, true>(look.shading),
         _ if look.fog.is_some() && glossy => fogged::<F, GLOSSY>,
         _ if look.fog.is_some() => fogged::<F, FOGGED>,
@@ -156,7 +160,18 @@ fn fogged<F: PixelFormat, const N: usize>(surface: &mut Surface<'_>) -> &'static
     }
 }
 
-/// For a texture without holes or fog. Here and below, `Quick` reads it under grey light, and `K` otherwise.
+/// Here and below, `Quick` reads the texture under grey light, and `K` otherwise.
+fn fogged_texture<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
+    surface: &mut Surface<'_>,
+) -> &'static Program<F> {
+    surface.gather_fog();
+    match !F::DEEP && Mist::suits(surface) {
+        true => Program::of::<Fogged<Quick, BLENDED>, 4>(),
+        false => Program::of::<PerVertex<K, BLENDED>, FOGGED>(),
+    }
+}
+
+/// For a texture without holes or fog.
 #[inline(always)]
 const fn opaque<F: PixelFormat, K: Kind, Quick: Kind>(look: &Look<'_>) -> Select<F> {
     match look.shading {

@@ -53,7 +53,7 @@ pub trait Source<'t>: Copy {
     }
 }
 
-/// Finds a texel of a [plain](crate::Texture::is_plain) texture from one lane: v in the high half, u in the low.
+/// Finds a texel of a [tile](crate::Texture::is_tile) from one lane: v in the high half, u in the low.
 #[derive(Clone, Copy)]
 pub struct Address {
     /// The row and the column, which add up to the index.
@@ -65,8 +65,9 @@ impl Address {
     #[inline(always)]
     fn new([columns, rows]: [u32; 2], uv_fraction_bits: u32) -> Self {
         let (column_bits, row_bits) = ((columns | 1).ilog2(), (rows | 1).ilog2());
-        let fields = [Field::new(32, row_bits, column_bits), Field::new(16, column_bits, 0)];
-        Self { fields, uv_shift: 16 - uv_fraction_bits }
+        let field =
+            |end: u32, bits: u32, place: u32| if bits == 0 { Field::NONE } else { Field::new(end, bits, place) };
+        Self { fields: [field(32, row_bits, column_bits), field(16, column_bits, 0)], uv_shift: 16 - uv_fraction_bits }
     }
 
     /// Both coordinates in one lane, as fractions of the texture.
@@ -219,6 +220,42 @@ impl<const SIDE: usize> Indices for Square<'_, SIDE> {
     }
 }
 
+/// A [tile](crate::Texture::is_tile) of either kind, with any holes and mipmaps.
+#[derive(Clone, Copy)]
+pub struct Tile<'t>(Address, Sampler<'t>);
+
+impl<'t> Source<'t> for Tile<'t> {
+    #[inline(always)]
+    fn of(batch: &Batch<'t>) -> Option<Self> {
+        Sampler::of(batch).map(|sampler| Self(Address::new(sampler.size, sampler.fraction_bits), sampler))
+    }
+
+    #[inline(always)]
+    fn address(&self) -> Option<Address> {
+        Some(self.0)
+    }
+
+    #[inline(always)]
+    fn minifies(&self) -> bool {
+        self.1.has_mipmaps()
+    }
+
+    #[inline(never)]
+    fn minify(&mut self, across: [i32; 2], down: [i32; 2]) {
+        let Self(address, sampler) = self;
+        let before = sampler.size;
+        Source::minify(sampler, across, down);
+        if sampler.size != before {
+            *address = Address::new(sampler.size, sampler.fraction_bits);
+        }
+    }
+
+    #[inline(always)]
+    fn texel(&self, [index, _]: [i32; 2]) -> Option<u16> {
+        self.1.numbered(index as usize)
+    }
+}
+
 /// Any texture.
 impl<'t> Source<'t> for Sampler<'t> {
     const LANES: u32 = 0b11;
@@ -300,6 +337,10 @@ impl Kind for Indexed<'_> {
 
 impl<const SIDE: usize> Kind for Square<'_, SIDE> {
     type Source<'t> = Square<'t, SIDE>;
+}
+
+impl Kind for Tile<'_> {
+    type Source<'t> = Tile<'t>;
 }
 
 impl Kind for Sampler<'_> {

@@ -44,6 +44,8 @@ macro_rules! texture_lanes {
     };
 }
 
+pub(super) use texture_lanes;
+
 #[derive(Clone, Copy)]
 pub struct Unlit<F, S>(pub S, pub PhantomData<F>);
 
@@ -137,8 +139,9 @@ impl Dimmer {
     }
 }
 
+/// A [`Dimmer`]'s light at a corner.
 #[inline(always)]
-fn light(surface: &Surface<'_>, corner: Corner) -> u16 {
+pub fn light(surface: &Surface<'_>, corner: Corner) -> u16 {
     Dimmer::new(surface).light(if surface.is_lit() { any_level(surface, corner) } else { 0 })
 }
 

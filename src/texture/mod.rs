@@ -38,7 +38,7 @@ pub(crate) enum Texels<'a> {
 /// Mipmaps follow the image in the same slice. Each has half the sides of the last, rounded down and at least 1,
 /// and there may be any number down to 1x1. They are used whenever they are there.
 ///
-/// Fastest is a repeating, nearest, unkeyed texture without mipmaps whose sides are powers of two up to 256.
+/// Fastest is a repeating, nearest texture whose sides are powers of two up to 256.
 #[derive(Clone, Copy, Debug)]
 pub struct Texture<'a> {
     pub(crate) texels: Texels<'a>,
@@ -148,13 +148,18 @@ impl<'a> Texture<'a> {
     }
 
     /// Whether a texel's index is just the top bits of its coordinates.
-    pub(crate) const fn is_plain(&self) -> bool {
+    pub(crate) const fn is_tile(&self) -> bool {
         const fn fits(side: u16) -> bool {
-            side.is_power_of_two() && side >= 2 && side <= 256
+            side.is_power_of_two() && side <= 256
         }
-        let settings =
-            matches!((self.wrap, self.filter, self.key), ([Wrap::Repeat, Wrap::Repeat], Filter::Nearest, None));
-        settings && self.levels == 1 && fits(self.width) && fits(self.height)
+        matches!((self.wrap, self.filter), ([Wrap::Repeat, Wrap::Repeat], Filter::Nearest))
+            && fits(self.width)
+            && fits(self.height)
+    }
+
+    /// Whether it is a [tile](Self::is_tile) without holes or mipmaps.
+    pub(crate) const fn is_plain(&self) -> bool {
+        self.is_tile() && self.key.is_none() && self.levels == 1
     }
 
     pub(crate) const fn level_size(&self, level: u32) -> [u32; 2] {

@@ -12,10 +12,10 @@ pub(super) type Sample = fn(&Sampler<'_>, i32, i32) -> Option<u16>;
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Sampler<'t> {
-    fraction_bits: u32,
+    pub fraction_bits: u32,
     /// A coordinate that is greater than this, as a signed number, is beyond a clamped edge.
     limits: [i32; 2],
-    size: [u32; 2],
+    pub size: [u32; 2],
     /// The mipmap and those after it. One of the two is empty, so one check finds both the kind and the texel.
     colors: &'t [u16],
     indices: &'t [u8],
@@ -106,7 +106,11 @@ impl<'t> Sampler<'t> {
 
     #[inline(always)]
     fn texel(&self, column: u32, row: u32) -> Option<u16> {
-        let index = (row * self.size[0] + column) as usize;
+        self.numbered((row * self.size[0] + column) as usize)
+    }
+
+    #[inline(always)]
+    pub fn numbered(&self, index: usize) -> Option<u16> {
         match self.colors.get(index) {
             Some(&color) => (u32::from(color) != self.key).then_some(color),
             None => {
