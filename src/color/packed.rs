@@ -139,6 +139,15 @@ mod tests {
     }
 
     #[test]
+    fn white_in_white_fog_never_wraps() {
+        for (light, share) in (0..1 << 16).step_by(16).flat_map(|light| (0..=32).map(move |share| (light, share))) {
+            let red = u32::from(Packed::fogged_565(u16::MAX, light, spread(u16::MAX), share).to_565() >> 11);
+            let lit = (light.saturating_sub(512) * 31 / 32).min(31 << 10);
+            assert!((red << 15).abs_diff(lit * (32 - share) + (31 << 10) * share) <= 1 << 15, "{light}, {share}");
+        }
+    }
+
+    #[test]
     fn a_texel_becomes_the_grey_of_its_colour() {
         assert_eq!([0, u16::MAX].map(Gray8::encode_565), [0, 255]);
         for texel in 0..=u16::MAX {

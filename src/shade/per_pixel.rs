@@ -49,11 +49,19 @@ struct Surroundings {
 /// The values of the lit colour, and then of the highlight.
 type Shade = [i32; 6];
 
+/// Those at the start of a run, and their step.
+type Lanes = [[i32; VALUES]; 2];
+
+#[inline(always)]
+fn lane_at([first, step]: &Lanes, lane: usize, pixels: usize) -> i32 {
+    first[lane].wrapping_add(step[lane].wrapping_mul(pixels as i32))
+}
+
 impl Surroundings {
-    /// The light `pixels` steps on from `lanes`.
+    /// The light some `pixels` into a run.
     #[inline(never)]
-    fn shade(&self, [lanes, step]: &[[i32; VALUES]; 2], pixels: usize, shade: &mut Shade) {
-        let lane = |lane: usize| lanes[lane].wrapping_add(step[lane].wrapping_mul(pixels as i32));
+    fn shade(&self, run: &Lanes, pixels: usize, shade: &mut Shade) {
+        let lane = |lane: usize| lane_at(run, lane, pixels);
         let normal = unit(channels(|axis| (lane(NORMAL + axis) ^ i32::MIN) >> 16));
         let position =
             || [coordinate_of(lane(SIDEWAYS)), coordinate_of(lane(SIDEWAYS + 1)), coordinate_of(lane(DISTANCE))];
@@ -105,10 +113,18 @@ impl<F: PixelFormat> Illuminating<'_, F> {
         self.combining.pack(lanes)
     }
 
-    /// Colours a run of visible pixels from its lanes and their step.
+    /// [`paint_bare`] with a texture or fog, for pixels that are `start` steps into a run.
     #[inline(never)]
-    fn paint_run(&self, pixels: &mut [F::Word], run: &[[i32; VALUES]; 2]) {
-        let ([lanes, step], surroundings) = (run, self.surroundings);
+    fn paint_combined(&self, pixels: &mut [F::Word], run: &Lanes, start: usize, [from, to]: [&Shade; 2], inverse: i32) {
+        let first = self.combined(|lane| lane_at(run, lane, start), |c| from[c] << 16);
+        let change = self.combined(|lane| run[1][lane], |c| ((to[c] - from[c]) * inverse) << 4);
+        self.combining.paint_all(pixels, first, change);
+    }
+
+    /// Colours a run of visible pixels.
+    #[inline(never)]
+    fn paint_run(&self, pixels: &mut [F::Word], run: &Lanes) {
+        let ([_, step], surroundings) = (run, self.surroundings);
         let Some(last) = pixels.len().checked_sub(1) else { return };
         let turn = channels(|axis| (step[NORMAL + axis] >> 16).abs());
         let farthest = match last {
@@ -134,10 +150,7 @@ impl<F: PixelFormat> Illuminating<'_, F> {
             if self.is_bare {
                 paint_bare::<F>(part, here, there, inverse);
             } else {
-                let at_start = |lane: usize| lanes[lane].wrapping_add(step[lane].wrapping_mul(start as i32));
-                let first = self.combined(at_start, |c| here[c] << 16);
-                let change = self.combined(|lane| step[lane], |c| ((there[c] - here[c]) * inverse) << 4);
-                self.combining.paint_all(part, first, change);
+                self.paint_combined(part, run, start, [here, there], inverse);
             }
             if stop == last {
                 return;

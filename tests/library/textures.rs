@@ -3,13 +3,13 @@
 use embedded_graphics::pixelcolor::{Rgb565, Rgb888};
 use embedded_graphics::prelude::*;
 use glam::{DVec3, dvec3};
-use microraster::Shading::Unlit;
-use microraster::{Filter, Wrap};
+use microraster::Shading::{Gouraud, Unlit};
+use microraster::{Blend, Filter, Wrap};
 
 use crate::likeness::{SETUP, assert_like_reference, colors, each, pairs};
 use crate::support::image::Image;
 use crate::support::model::Model;
-use crate::support::world::{Lens, Look, Object, Shot};
+use crate::support::world::{Lamp, Lens, Look, Object, Shot, Source};
 use crate::surfaces::{CLAY, FILLED, LIT};
 
 const TEXTURED: Look = Look { image: Some(0), ..Look::new(Unlit, Rgb888::WHITE) };
@@ -103,6 +103,38 @@ fn a_mipmap_is_taken_whose_texels_are_about_a_pixel() {
         let (panel, _) = shot.world([levels(side)]).draw::<Rgb565>(&SETUP);
         assert_eq!(panel.at(Point::new(64, 47)).unwrap().b(), level + 1);
     });
+}
+
+#[test]
+fn a_mipmap_that_is_one_texel_wide_or_high_is_still_mapped() {
+    // Level 2 is 16 texels by one, and its second half is blue.
+    each([(64, 4), (4, 64)], |&(width, height), _| {
+        let halves = |level, column: u32, row: u32| usize::from(level == 2) * (1 + (column + row) as usize / 8);
+        let sheet = Object::new(Model::sheet(1), TEXTURED).scaled(8.0, 8.0, 1.0);
+        let shot = Shot { lens: Lens::Height(96.0), eye: DVec3::Z, ..Shot::of([sheet]) };
+        let image = Image::new(Size::new(width, height), 7, &[0, 1, 31], halves);
+        let (panel, _) = shot.world([image]).draw::<Rgb565>(&SETUP);
+        assert_eq!([(59, 43), (69, 53)].map(|(x, y)| panel.at(Point::new(x, y)).unwrap().b()), [1, 31]);
+    });
+}
+
+#[test]
+fn each_kind_of_texture_fades_into_fog_under_dim_and_glaring_light() {
+    let kinds =
+        [(8, None, Blend::Opaque), (8, Some(1), Blend::Opaque), (8, None, Blend::Alpha(150)), (7, None, Blend::Opaque)];
+    let fogs = [(2.5, 7.0), (-20.0, 60.0), (3.5, 3.6)];
+    each(
+        pairs(&pairs(&kinds, &[true, false]), &pairs(&pairs(&[Unlit, Gouraud], &[0.4, 1.5]), &fogs)),
+        |&(((side, key, blend), direct), ((shading, strength), (start, end))), name| {
+            let look = Look { shading, blend, fog: Some((Rgb888::new(90, 140, 255), start, end)), ..TEXTURED };
+            let floor = Object::new(Model::sheet(2), look).turned(-90.0, 0.0, 0.0).scaled(6.0, 6.0, 6.0);
+            let mut shot = Shot::of([floor.at(0.0, -1.0, -2.0)]);
+            shot.lamps = vec![Lamp(Source::Directional(dvec3(1.0, -3.0, -1.0)), Rgb888::WHITE, strength)];
+            let mut image = stored(Image::patches(side, 8), direct);
+            image.key = key;
+            assert_like_reference(&shot.world([image]), name);
+        },
+    );
 }
 
 #[test]
