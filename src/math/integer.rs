@@ -90,7 +90,7 @@ pub const fn normalize(vector: [i32; 3]) -> ([i32; 3], u32) {
     if magnitudes == 0 {
         return ([0; 3], 0);
     }
-    // With the largest part in 2^13..=2^14 the square is in 2^26..2^30.
+    // With the largest part in 2^13..=2^14 the square is in 2^26..2^30. Up and then down needs no branch.
     let spare = magnitudes.leading_zeros().saturating_sub(1);
     let mut short = [(vector[0] << spare) >> 17, (vector[1] << spare) >> 17, (vector[2] << spare) >> 17];
     let mut up = spare as i32 - 17;
