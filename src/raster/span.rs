@@ -6,11 +6,12 @@ use super::plane::Plane;
 use super::stepper::Stepper;
 use super::unroll::{count_down, each_below};
 use super::{Painter, keep_apart};
+use crate::hardware::Accumulator;
 
 /// How many pixels of a brief painter are unrolled.
 const ROUNDS: usize = 16;
-/// A longer span starts with a loop of this many.
-const BLOCK: usize = 8;
+/// A longer span starts with a loop of this many. Without accumulators, each takes a register for its multiple of a step.
+const BLOCK: usize = if Accumulator::EXIST { 8 } else { 4 };
 
 /// Colours the next pixel, unless the depth stored for it hides it. Greater is nearer, and a tie goes to what was there.
 #[inline(always)]
