@@ -49,7 +49,7 @@ struct Surroundings {
 /// The values of the lit colour, and then of the highlight.
 type Shade = [i32; 6];
 
-/// Those at the start of a run, and their step.
+/// The lanes at the start of a run, and their step.
 type Lanes = [[i32; VALUES]; 2];
 
 #[inline(always)]

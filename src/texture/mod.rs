@@ -38,7 +38,7 @@ pub(crate) enum Texels<'a> {
 /// Mipmaps follow the image in the same slice. Each has half the sides of the last, rounded down and at least 1,
 /// and there may be any number down to 1x1. They are used whenever they are there.
 ///
-/// Fastest is a repeating, nearest texture whose sides are powers of two up to 256.
+/// Fastest is a repeating, nearest texture whose sides are powers of two up to 256, with no key or mipmaps.
 #[derive(Clone, Copy, Debug)]
 pub struct Texture<'a> {
     pub(crate) texels: Texels<'a>,
