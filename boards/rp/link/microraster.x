@@ -2,7 +2,6 @@
 SECTIONS {
     .seldom : ALIGN(4) {
         *(.text._*6raster6seldom* .text._*4runs7go_back* .text._*8deferred9write_out*)
-        *(.text._*5shade9per_pixel*)
         . = ALIGN(4);
     } > FLASH
 } INSERT AFTER .text;
