@@ -53,9 +53,19 @@ impl Packed {
             core::hint::cold_path();
             (texel, light) = (Self::lit_565(texel, light >> 10).to_565(), (Self::FULL_LIGHT << 10) + 512);
         }
+        Self::faded_565(texel, Self::fade(light, fog, share))
+    }
+
+    /// What multiplies a spread texel and what is then added, for [`fogged_565`](Self::fogged_565) and a light of at most 1.
+    #[inline(always)]
+    pub(crate) const fn fade(light: u32, fog: u32, share: u32) -> [u32; 2] {
         // What the fog takes of the half is put back, so that the weight rounds; the two add up to 32 at most.
-        let weight = (light * (32 - share) + share * 512) >> 15;
-        Self::from_32nds(spread(texel).wrapping_mul(weight).wrapping_add(fog.wrapping_mul(share)))
+        [(light * (32 - share) + share * 512) >> 15, Self::from_32nds(fog.wrapping_mul(share)).0]
+    }
+
+    #[inline(always)]
+    pub(crate) const fn faded_565(texel: u16, [weight, added]: [u32; 2]) -> Self {
+        Self(spread(texel).wrapping_mul(weight).wrapping_add(added))
     }
 
     /// The blend of four RGB565 texels, at `across` and `down` 32nds from the first.

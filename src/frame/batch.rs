@@ -127,6 +127,7 @@ impl<'b> Batch<'b> {
         match (self.stride, usize::from(index)) {
             (2, index) => chunk::<2>(self.rest, index),
             (3, index) => chunk::<3>(self.rest, index),
+            (4, index) => chunk::<4>(self.rest, index),
             (stride, index) => self.rest.get(index * stride..(index + 1) * stride),
         }
     }
@@ -144,6 +145,7 @@ pub fn value(vertex: &[u32], lane: usize) -> i32 {
 }
 
 /// A face that is ready to be coloured.
+#[derive(Clone, Copy)]
 pub struct RecordedFace<'f> {
     vertices: [&'f [u32]; 4],
     words: &'f [u32],
@@ -183,7 +185,11 @@ impl RecordedFace<'_> {
 
     #[inline(always)]
     pub fn fill_affine<W, P: Painter<W, N>, const N: usize>(&self, strip: &mut Strip<'_, W>, painter: P) {
-        strip.affine(painter, |lane| self.values(lane));
+        strip.affine(
+            painter,
+            #[inline(always)]
+            |lane| self.values(lane),
+        );
     }
 
     #[inline(always)]

@@ -155,12 +155,28 @@ impl<'l> Placed<'l> {
 
     /// A position of the grid in view space, good to a few units.
     #[inline(never)]
-    pub fn to_view(&self, &[x, y, z]: &[i16; 3]) -> [i32; 3] {
-        let row = |row: usize| {
-            let [a, b, c] = self.rows[row];
-            self.origin[row] + mul_short(a, x.into()) + mul_short(b, y.into()) + mul_short(c, z.into())
-        };
-        [row(0), row(1), row(2)]
+    pub fn to_view(&self, position: &[i16; 3]) -> [i32; 3] {
+        [self.along(0, position), self.along(1, position), self.along(2, position)]
+    }
+
+    /// The z of [`to_view`](Self::to_view).
+    #[inline(never)]
+    pub fn distance(&self, position: &[i16; 3]) -> i32 {
+        self.along(2, position)
+    }
+
+    #[inline(always)]
+    fn along(&self, axis: usize, &[x, y, z]: &[i16; 3]) -> i32 {
+        let [a, b, c] = self.rows[axis];
+        self.origin[axis] + mul_short(a, x.into()) + mul_short(b, y.into()) + mul_short(c, z.into())
+    }
+
+    /// Bounds on how far any part of the object is from a point, in view space shifted `down`.
+    pub fn distances_from(&self, point: [i32; 3], down: u32) -> [u32; 2] {
+        let away = normalize([0, 1, 2].map(|axis| point[axis] - (self.origin[axis] >> down))).1;
+        // The margins are for that length, and for positions that are rounded to 16 bits.
+        let reach = (away >> 9) + ((self.radius as u32 + (1 << 17)) >> down) + 2;
+        [away.saturating_sub(reach), away + reach]
     }
 
     /// How far the object reaches from its origin along an axis of view space.
@@ -204,7 +220,7 @@ impl<'l> Placed<'l> {
 
     /// The least and greatest z that a meshlet can have.
     pub fn distances(&self, meshlet: &Meshlet<'_>) -> [i32; 2] {
-        let (z, radius) = (self.to_view(&meshlet.center)[2], mul_fraction(self.stretch, meshlet.radius.into()));
+        let (z, radius) = (self.distance(&meshlet.center), mul_fraction(self.stretch, meshlet.radius.into()));
         [z - radius, z + radius]
     }
 

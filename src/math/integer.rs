@@ -104,6 +104,25 @@ pub const fn normalize(vector: [i32; 3]) -> ([i32; 3], u32) {
     ([(short[0] * inverse) >> 15, (short[1] * inverse) >> 15, (short[2] * inverse) >> 15], length)
 }
 
+/// [`normalize`] for parts of at most 2^14. It is inlined, and counts no bits unless the vector is under 2^11 long.
+#[inline(always)]
+pub fn normalize_short(vector: [i32; 3]) -> ([i32; 3], u32) {
+    let (mut square, mut down) = (dot(vector, vector) as u32, 15);
+    if square >> 26 == 0 {
+        if square >> 22 == 0 {
+            core::hint::cold_path();
+            return normalize(vector);
+        }
+        (square, down) = (square << 4, 13);
+    }
+    if square >> 28 == 0 {
+        (square, down) = (square << 2, down - 1);
+    }
+    let inverse = inverse_root(square);
+    let unit = |axis: usize| (vector[axis] * inverse) >> down;
+    ([unit(0), unit(1), unit(2)], ((square >> 14) * inverse as u32) >> (30 - down))
+}
+
 /// Scales `parts` to length 1 in 2.30, to about 27 bits; `None` if all are zero.
 pub const fn normalize_finely<const N: usize>(mut parts: [i32; N]) -> Option<[i32; N]> {
     let (mut magnitudes, mut i) = (0, 0);
@@ -147,6 +166,16 @@ mod tests {
         for parts in [[1 << 28, -1, 0, 0], [1, 1, 1, 1]] {
             let square: f64 = normalize_finely(parts).unwrap().iter().map(|&part| f64::from(part).powi(2)).sum();
             assert!((square.sqrt() / f64::from(UNIT) - 1.0).abs() < 1e-6, "{parts:?}");
+        }
+    }
+
+    #[test]
+    fn a_short_vector_is_normalized_like_any_other() {
+        for (size, whole) in (0..=1 << 14).flat_map(|size| [[4, 0, 0], [-4, 4, -4], [1, -2, 3]].map(|v| (size, v))) {
+            let vector = whole.map(|part| part * size / 4);
+            let ((unit, length), (right_unit, right_length)) = (normalize_short(vector), normalize(vector));
+            assert!((0..3).all(|axis| unit[axis].abs_diff(right_unit[axis]) <= 8), "{vector:?}");
+            assert!(length.abs_diff(right_length) <= 1 + right_length / 2000, "{vector:?}");
         }
     }
 

@@ -5,19 +5,20 @@
 use core::array::from_fn;
 use core::marker::PhantomData;
 
+use super::even::Gray;
 use super::plain::{FIELDS_565, Table, level_of_step, pack_565, unpack_565, write_shades};
 use super::source::{Kind, Source};
 use super::textured::{Dimmer, is_evenly_lit};
 use super::{SHADES, Surface, TEXELS};
 use crate::color::{Packed, PixelFormat};
-use crate::frame::Batch;
+use crate::frame::{Batch, RecordedFace};
 use crate::geometry::corners::Corner;
 use crate::geometry::sieve::Straightness;
 use crate::hardware::Field;
-use crate::raster::Painter;
+use crate::raster::{Painter, Strip};
 
 /// What is lit. Its values come first, and are padded to three here.
-pub trait Base {
+pub trait Base: Sized {
     const VALUES: usize;
     const TEXTURE_LANES: usize = 0;
     const STRAIGHTNESS: Straightness = SHADES;
@@ -36,7 +37,7 @@ pub trait Base {
     /// A corner's values, followed by those of its light.
     #[inline(always)]
     fn values<const K: usize, const N: usize>(surface: &Surface<'_>, corner: Corner, light: [u16; K]) -> [u16; N] {
-        joined(Self::VALUES, Self::corner(surface, corner), light)
+        joined::<Self, _, K, N>(Self::corner(surface, corner), light)
     }
 }
 
@@ -61,6 +62,17 @@ pub trait Paint: Copy {
 
     /// The colour under an entry of the table of shades.
     fn shaded<F: PixelFormat>(&self, lanes: [i32; 3], shade: F::Word) -> F::Word;
+
+    /// Draws a large face under one entry, if the value after its own picks only one and that is quicker. Says whether.
+    #[inline(always)]
+    fn fill_evenly<F: PixelFormat, const STEPS: usize>(
+        self,
+        _strip: &mut Strip<'_, F::Word>,
+        _face: &RecordedFace<'_>,
+        _shades: Table<'_, F::Word, STEPS>,
+    ) -> bool {
+        false
+    }
 }
 
 /// The material's colour.
@@ -220,6 +232,21 @@ impl<'t, S: Source<'t>> Paint for Texels<S> {
     fn shaded<F: PixelFormat>(&self, [u, v, _]: [i32; 3], light: F::Word) -> F::Word {
         lit::<F>(self.0.texel([u, v]).unwrap_or(0), light)
     }
+
+    #[inline(always)]
+    fn fill_evenly<F: PixelFormat, const STEPS: usize>(
+        self,
+        strip: &mut Strip<'_, F::Word>,
+        face: &RecordedFace<'_>,
+        shades: Table<'_, F::Word, STEPS>,
+    ) -> bool {
+        let light = |corner: usize| shades.at(face.values(2)[corner] << 16);
+        let is_even = face.has_perspective() && (1..4).all(|corner| light(corner) == light(0));
+        if is_even {
+            self.0.fill_large::<F>(strip, face, Gray(light(0).into()));
+        }
+        is_even
+    }
 }
 
 /// Looks the light at a pixel up from `K` values. The rest is as for a [`Painter`].
@@ -275,10 +302,10 @@ impl<'t, F, B: Base, G, const K: usize> Glowing<'t, F, B, G, K> {
     }
 }
 
-/// The first `count` of `first`, and then `second`.
+/// The values of a base, and then `second`.
 #[inline(always)]
-fn joined<T: Copy, const K: usize, const N: usize>(count: usize, first: [T; 3], second: [T; K]) -> [T; N] {
-    from_fn(|lane| if lane < count { first[lane] } else { second[lane - count] })
+fn joined<B: Base, T: Copy, const K: usize, const N: usize>(first: [T; 3], second: [T; K]) -> [T; N] {
+    from_fn(|lane| if lane < B::VALUES { first[lane] } else { second[lane - B::VALUES] })
 }
 
 impl<F: PixelFormat, B: Base, G: Glow<F, K>, const K: usize, const N: usize> Painter<F::Word, N>
@@ -296,13 +323,13 @@ impl<F: PixelFormat, B: Base, G: Glow<F, K>, const K: usize, const N: usize> Pai
     #[inline(always)]
     fn pack(&self, values: [i32; N]) -> [i32; N] {
         let (base, light) = Self::parted(&values);
-        joined(B::VALUES, self.0.pack(base), self.1.pack(light))
+        joined::<B, _, K, N>(self.0.pack(base), self.1.pack(light))
     }
 
     #[inline(always)]
     fn seed(&self, lanes: [i32; N]) -> [i32; N] {
         let (base, light) = Self::parted(&lanes);
-        joined(B::VALUES, base, self.1.seed(light))
+        joined::<B, _, K, N>(base, self.1.seed(light))
     }
 
     #[inline(always)]

@@ -82,19 +82,13 @@ impl<F: PixelFormat, S> Combining<F, S> {
     /// One channel of a texel under the values of its light and highlight.
     #[inline(always)]
     fn lit(channel: usize, texel: i32, light: i32, highlight: Option<i32>) -> i32 {
-        let sum = if F::DEEP {
+        if F::DEEP {
             // The margins would show.
             texel * (light - 256).max(0) + highlight.map_or(0, |value| (value - 320).max(0) << 8) + (1 << 14)
         } else {
             // The margins make up the rest of the half step that rounds.
             texel * light + highlight.map_or(1 << 13, |value| value * 31 * (Self::steps(channel) / 31))
-        };
-        let bits = 15 + Self::BITS[channel];
-        if sum >> bits != 0 {
-            core::hint::cold_path();
-            return (1 << bits) - 1;
         }
-        sum
     }
 }
 
@@ -150,6 +144,10 @@ impl<'t, F: PixelFormat, S: Source<'t>, const N: usize> Painter<F::Word, N> for 
             Self::lit(1, texel[1], light[1], highlight(1)),
             Self::lit(2, texel[2], light[2], highlight(2)),
         ];
+        if (color[0] | color[1] >> (Self::BITS[1] - Self::BITS[0]) | color[2]) >> (15 + Self::BITS[0]) != 0 {
+            core::hint::cold_path();
+            color = channels(|c| color[c].min((1 << (15 + Self::BITS[c])) - 1));
+        }
         if let Some(&distance) = lanes.get(DISTANCE).filter(|_| N == FOGGED || self.has_fog) {
             let share = self.haze.unclamped_share(coordinate_of(distance));
             if share > 0 {
@@ -184,7 +182,7 @@ impl<F: PixelFormat, K: Kind, const BLENDED: bool, const N: usize> Effect<F, N> 
             (surface.light(corner), surface.color(corner), surface.uv(corner));
         let lit = |c: usize| channel_value((color[c] * diffuse[c] + 128) >> 8) as u16;
         let more = |c: usize| channel_value(specular[c]) as u16;
-        let distance = if N > DISTANCE && surface.look.fog.is_some() { surface.position(corner)[2] } else { 0 };
+        let distance = if N > DISTANCE && surface.look.fog.is_some() { surface.distance(corner) } else { 0 };
         let values = [u, v, lit(0), lit(1), lit(2), coordinate_value(distance), more(0), more(1), more(2)];
         values.first_chunk().copied().unwrap_or([0; N])
     }

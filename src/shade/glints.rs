@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::base::{Base, Glow, Glowing};
+use super::base::{Base, Glow, Glowing, Paint};
 use super::lighting::{FULL, cosine};
 use super::plain::{Table, shade_value, table_words};
 use super::{Effect, Surface};
@@ -59,11 +59,14 @@ impl<F: PixelFormat, B: Base, const MATT: usize, const N: usize> Effect<F, N> fo
     #[inline(always)]
     fn draw(batch: &Batch<'_>, strip: &mut Strip<'_, F::Word>) {
         let (Some(tables), Some(paint)) = (batch.uniforms::<[[F::Word; 64]; 2]>(), B::paint(batch)) else { return };
-        batch.each(strip, |strip, face| match face.values(MATT) {
-            [a, b, c, d] if (a | b | c | d) < 1024 && !face.has_perspective() => {
+        batch.each(strip, |strip, face| {
+            let [a, b, c, d] = face.values(MATT);
+            let is_matt = (a | b | c | d) < 1024;
+            if is_matt && !face.has_perspective() {
                 face.fill_affine::<_, _, MATT>(strip, Glowing::<F, B, _, 1>::new(paint, Table(&tables[0])));
+            } else if !(is_matt && paint.fill_evenly::<F, _>(strip, face, Table(&tables[0]))) {
+                face.fill::<_, _, N>(strip, Glowing::<F, B, _, 2>::new(paint, Glinting(tables)));
             }
-            _ => face.fill::<_, _, N>(strip, Glowing::<F, B, _, 2>::new(paint, Glinting(tables))),
         });
     }
 }

@@ -49,12 +49,19 @@ impl Surface<'_> {
         }
         let mut shares = [0i16; Meshlet::MAX_VERTICES];
         for (share, position) in shares.iter_mut().zip(data.positions) {
-            *share = self.haze.unclamped_share(self.placed.to_view(position)[2]).clamp(-512, 768) as i16;
+            *share = self.haze.unclamped_share(self.placed.distance(position)).clamp(-512, 768) as i16;
         }
         data.triangles.iter().all(|triangle| {
             let [a, b, c] = channels(|corner| shares[usize::from(triangle.corners[corner]) % shares.len()].into());
             is_even(a.min(b).min(c), a.max(b).max(c))
         })
+    }
+
+    /// Whether any of the meshlet may lie past the start of the material's fog.
+    #[inline(never)]
+    pub fn reaches_fog(&mut self) -> bool {
+        self.gather_fog();
+        self.haze.unclamped_share(self.placed.distances(self.meshlet)[1]) > 0
     }
 
     /// Works out [`haze`](Self::haze) from the material's fog.

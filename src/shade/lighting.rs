@@ -7,7 +7,7 @@ use super::local::Reach;
 use crate::color::{Rgb, channels, rgb};
 use crate::geometry::Placed;
 use crate::light::{Light, Source};
-use crate::math::integer::{dot, normalize};
+use crate::math::integer::{dot, normalize, normalize_short};
 
 /// The most lights that are not ambient.
 pub const MAX_LAMPS: usize = 4;
@@ -59,14 +59,15 @@ pub struct Lit {
     pub specular: Rgb,
 }
 
-/// Finds the way to a point or spot light from a position, and the share of it that arrives.
-pub type Arrive = fn(&Reach, [i32; 3]) -> ([i32; 3], i32);
+/// Finds the way to a point or spot light from a position, and the share of it that arrives. Both may be zero where it
+/// cannot light a surface with the normal that comes last.
+pub type Arrive = fn(&Reach, [i32; 3], [i32; 3]) -> ([i32; 3], i32);
 
 /// Lights in the object's own space where they can be, so that its normals are used as stored; else in view space.
 pub struct Lighting {
     pub lamps: Lamps,
     pub local: Option<&'static Local>,
-    /// Takes normals to view space, if that is where the lights are.
+    /// Takes normals to view space, if that is where the lights are: to 2.23 if angles are kept, or else to any length.
     pub normal_matrix: Option<[[i32; 3]; 3]>,
     /// The picture's right and down.
     pub picture_axes: [[i32; 3]; 2],
@@ -89,13 +90,8 @@ impl Lighting {
         simple: false,
     };
 
-    /// Adds `lights` to a [`DARK`](Self::DARK) lighting.
+    /// Adds those of `lights` that reach the object to a [`DARK`](Self::DARK) lighting.
     pub fn switch_on(&mut self, lights: &[Light], placed: &Placed<'_>) {
-        let in_view_space =
-            !placed.matrix.keeps_angles || lights.iter().any(|light| matches!(light.source, Source::Local(..)));
-        let from_view =
-            |direction: [i32; 3]| if in_view_space { direction } else { unturn(&placed.rotation, direction) };
-        self.lamps.to_viewer = from_view([0, 0, -1 << 14]);
         for light in lights {
             let (color, strength) = (rgb(light.color), (light.strength.to_bits().clamp(0, 16 << 16) + 128) >> 8);
             let intensity = channels(|c| (color[c] * strength * 257 + (1 << 15)) >> 16);
@@ -105,20 +101,32 @@ impl Lighting {
                     self.lamps.ambient = channels(|c| (self.lamps.ambient[c] + intensity[c]).min(16 << 8));
                     continue;
                 }
-                Source::Directional(toward) => {
-                    lamp.toward = from_view(turn_to_view(placed, toward));
-                    lamp.halfway = self.lamps.halfway(lamp.toward);
+                Source::Directional(toward) => lamp.toward = turn_to_view(placed, toward),
+                Source::Local(place, local) => {
+                    let Some(reach) = (local.place)(&place, placed) else { continue };
+                    (lamp.reach, self.local) = (reach, Some(local));
                 }
-                Source::Local(place, local) => (lamp.reach, self.local) = ((local.place)(&place, placed), Some(local)),
             }
             self.one_color &= self.lamps.lit().iter().all(|other| other.color == color);
             self.tint = channels(|c| self.tint[c] + intensity[c]);
             self.lamps.all[self.lamps.count as usize % MAX_LAMPS] = lamp;
             self.lamps.count += 1;
         }
+        let in_view_space = !placed.matrix.keeps_angles || self.local.is_some();
+        let from_view =
+            |direction: [i32; 3]| if in_view_space { direction } else { unturn(&placed.rotation, direction) };
+        let Lamps { to_viewer, count, all, .. } = &mut self.lamps;
+        *to_viewer = from_view([0, 0, -1 << 14]);
+        for lamp in all.iter_mut().take(*count as usize) {
+            lamp.toward = from_view(lamp.toward);
+            lamp.halfway = normalize(between(lamp.toward, *to_viewer)).0;
+        }
         self.picture_axes = placed.lens.picture_axes.map(|[x, y]| from_view([x << 14, y << 14, 0]));
         self.simple = self.lamps.count == 1 && !in_view_space;
-        if in_view_space {
+        if in_view_space && placed.matrix.keeps_angles {
+            // A stored normal has 511 for 1.
+            self.normal_matrix = Some(placed.rotation.map(|row| row.map(|entry| entry + (entry >> 9))));
+        } else if in_view_space {
             let sign = if placed.matrix.mirrors { -1 } else { 1 };
             let mut matrix = crate::Transform::rigid(placed.matrix.cofactors(), 0).normalized().rows;
             // Leaves room for three products with a 10-bit normal.
@@ -131,7 +139,7 @@ impl Lighting {
     pub fn level(&self, normal: [i32; 3], position: [i32; 3]) -> i32 {
         let (mut sum, mut total) = (0, 0);
         for lamp in self.lamps.lit() {
-            let (toward, arriving) = lamp.arrival(position, self.arrive());
+            let (toward, arriving) = lamp.arrival(position, normal, self.arrive());
             sum += ((cosine(normal, toward).max(0) * arriving) >> 15) * lamp.strength;
             total += lamp.strength as u32;
         }
@@ -148,9 +156,9 @@ impl Lamp {
         Self { toward: [0; 3], halfway: [0; 3], color: [0; 3], strength: 0, intensity: [0; 3], reach: Reach::NONE };
 
     #[inline(always)]
-    fn arrival(&self, position: [i32; 3], arrive: Option<Arrive>) -> ([i32; 3], i32) {
+    fn arrival(&self, position: [i32; 3], normal: [i32; 3], arrive: Option<Arrive>) -> ([i32; 3], i32) {
         match arrive {
-            Some(arrive) if self.reach.is_local() => arrive(&self.reach, position),
+            Some(arrive) if self.reach.is_local() => arrive(&self.reach, position, normal),
             _ => (self.toward, 1 << 15),
         }
     }
@@ -163,11 +171,6 @@ impl Lamps {
 
     pub fn first(&self) -> &Lamp {
         &self.all[0]
-    }
-
-    /// The direction between a lamp's and the viewer's.
-    fn halfway(&self, toward: [i32; 3]) -> [i32; 3] {
-        normalize(channels(|axis| toward[axis] + self.to_viewer[axis])).0
     }
 
     /// The light at a point with a 2.14 normal. `arrive` is an [`Arrive`] for that point.
@@ -188,7 +191,10 @@ impl Lamps {
             }
             lit.diffuse = channels(|c| lit.diffuse[c] + ((lamp.intensity[c] * share + (1 << 14)) >> 15));
             if highlight.strength != 0 {
-                let halfway = if local.is_some() { self.halfway(toward) } else { lamp.halfway };
+                let halfway = match local {
+                    Some(_) => normalize_short(between(toward, self.to_viewer).map(|part| part >> 1)).0,
+                    None => lamp.halfway,
+                };
                 let cosine = (dot(normal, halfway) >> 13).min(FULL);
                 if highlight.may_reach(cosine) {
                     let share = (highlight.share(cosine) * arriving) >> 15;
@@ -222,6 +228,12 @@ impl Highlight {
         }
         (power * self.strength + (1 << 14)) >> 15
     }
+}
+
+/// The direction halfway between two others, at a length of up to 2.
+#[inline(always)]
+fn between(a: [i32; 3], b: [i32; 3]) -> [i32; 3] {
+    channels(|axis| a[axis] + b[axis])
 }
 
 /// The cosine between two 2.14 directions, in 1.15.

@@ -6,6 +6,7 @@
 
 mod base;
 mod blended;
+mod even;
 mod fogged;
 mod general;
 mod glints;
@@ -53,8 +54,6 @@ pub trait Effect<F: PixelFormat, const N: usize> {
     /// Whether [`face`](Self::face) is recorded.
     const SHADES_FACES: bool = false;
 
-    /// Whether two triangles may come as one face.
-    const TAKES_QUADS: bool = true;
     /// Whether it mostly stands by for what a quicker effect cannot draw, and so is [`seldom`] run.
     const IS_SELDOM: bool = false;
 
@@ -88,7 +87,6 @@ pub struct Program<F: PixelFormat> {
     pub texture_lanes: usize,
     pub interpolation: Option<&'static Interpolation>,
     pub straightness: Straightness,
-    pub takes_quads: bool,
     pub uniform_words: usize,
     pub uniforms: fn(&Surface<'_>, &mut [u32]),
     /// Writes each corner's place and values.
@@ -106,7 +104,6 @@ impl<F: PixelFormat> Program<F> {
                 texture_lanes: E::TEXTURE_LANES,
                 interpolation: if N > 0 { Some(&INTERPOLATION) } else { None },
                 straightness: E::STRAIGHTNESS,
-                takes_quads: E::TAKES_QUADS,
                 uniform_words: E::UNIFORM_WORDS,
                 uniforms: E::uniforms,
                 corners: shade_corners::<F, E, N>,
@@ -166,7 +163,17 @@ fn write_corners<const N: usize>(
 }
 
 fn draw<F: PixelFormat, E: Effect<F, N>, const N: usize>(job: &Job<'_>, strip: &mut Strip<'_, F::Word>) {
+    if const { E::IS_SELDOM } {
+        seldom(|| read_and_draw::<F, E, N>(job, strip));
+    } else {
+        read_and_draw::<F, E, N>(job, strip);
+    }
+}
+
+/// In one function, so that the size of a vertex is a constant where it is drawn.
+#[inline(always)]
+fn read_and_draw<F: PixelFormat, E: Effect<F, N>, const N: usize>(job: &Job<'_>, strip: &mut Strip<'_, F::Word>) {
     if let Some(batch) = Batch::read(job, Place::words_with(N), E::SHADES_FACES) {
-        if const { E::IS_SELDOM } { seldom(|| E::draw(&batch, strip)) } else { E::draw(&batch, strip) }
+        E::draw(&batch, strip);
     }
 }

@@ -1,30 +1,34 @@
 //! Large faces with a paletted texture under one light: the palette is lit instead of the pixels.
 
-use super::source::Address;
-use crate::color::{Packed, PixelFormat};
+use super::even::Finish;
+use super::source::{Source, texture_lanes};
+use crate::color::PixelFormat;
 use crate::frame::RecordedFace;
 use crate::hardware::{Accumulator, Field};
 use crate::raster::span::span;
 use crate::raster::{Painter, Strip};
 
 /// A way to find a texel's place in the palette.
-pub trait Indices: Copy {
+pub trait Indices<'t>: Source<'t> {
     /// Whether [`index`](Self::index) leaves a loop enough registers for unrolling to pay.
     const IS_BRIEF: bool;
-
-    fn address(&self) -> Address;
 
     fn index(&self, texel: i32) -> u8;
 
     fn palette(&self) -> &[u16];
 
-    /// Colours a face with perspective under a light of 0 to 63.
+    /// Colours a face with perspective, which has more pixels than the palette has colours.
     #[inline(never)]
-    fn fill_large<F: PixelFormat>(&self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, light: u32) {
+    fn fill_from_palette<F: PixelFormat>(
+        &self,
+        strip: &mut Strip<'_, F::Word>,
+        face: &RecordedFace<'_>,
+        finish: impl Finish,
+    ) {
         let Some(room) = strip.palette.take() else { return };
         let lit = room.get_or_insert_with(|| [F::word(0); 256]);
         for (lit, &color) in lit.iter_mut().zip(self.palette()) {
-            *lit = F::encode_packed(Packed::lit_565(color, light));
+            *lit = finish.of::<F>(color);
         }
         face.fill_perspective(strip, LitPalette(*self, lit));
         strip.palette = Some(room);
@@ -32,23 +36,13 @@ pub trait Indices: Copy {
 }
 
 #[derive(Clone, Copy)]
-struct LitPalette<'t, I, W>(I, &'t [W; 256]);
+struct LitPalette<'p, S, W>(S, &'p [W; 256]);
 
-impl<I: Indices, W: Copy> Painter<W, 2> for LitPalette<'_, I, W> {
-    const IS_BRIEF: bool = I::IS_BRIEF;
+impl<'t, S: Indices<'t>, W: Copy> Painter<W, 2> for LitPalette<'_, S, W> {
+    const IS_BRIEF: bool = S::IS_BRIEF;
     const IS_OFTEN_LARGE: bool = true;
-    const LANES: u32 = 1;
     const IS_INLINED: bool = Accumulator::EXIST;
-
-    #[inline(always)]
-    fn fields(&self) -> Option<[Field; 2]> {
-        Some(self.0.address().fields)
-    }
-
-    #[inline(always)]
-    fn pack(&self, uv: [i32; 2]) -> [i32; 2] {
-        self.0.address().pack(uv)
-    }
+    texture_lanes!(2, 0);
 
     #[inline(always)]
     fn paint(&self, &[texel, _]: &[i32; 2], pixel: &mut W) -> bool {

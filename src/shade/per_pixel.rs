@@ -66,7 +66,7 @@ impl Surroundings {
         let position =
             || [coordinate_of(lane(SIDEWAYS)), coordinate_of(lane(SIDEWAYS + 1)), coordinate_of(lane(DISTANCE))];
         let Lit { diffuse, specular } =
-            self.lamps.light(normal, &self.highlight, |reach| Some(local::arrive(reach, position())));
+            self.lamps.light(normal, &self.highlight, |reach| Some(local::arrive(reach, position(), normal)));
         let color = |c: usize| channel_of((lane(COLOR + c) as u32 >> 16) as i32).max(0);
         let [red, green, blue] = channels(|c| channel_value((color(c) * diffuse[c] + 128) >> 8));
         let [more_red, more_green, more_blue] = channels(|c| channel_value(specular[c]));
@@ -160,27 +160,29 @@ impl<F: PixelFormat> Illuminating<'_, F> {
         }
     }
 
-    /// Settles the depths of a face without perspective, and colours each run that shows.
-    #[inline(always)]
-    fn fill_affine(mut self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>) {
-        let (weights, by_index) = (strip.setup.weights, strip.setup.by_index(strip.setup.weights.origin()));
-        let (mut run, mut planes, mut has_planes) = ([[0; VALUES]; 2], [Plane::default(); VALUES], false);
-        let stride = strip.setup.coverage.stride;
+    /// Settles the depths of a face without perspective, and colours each run that shows. `run` is room for its lanes.
+    #[inline(never)]
+    fn fill_affine(&mut self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, run: &mut Lanes) {
+        // Most materials leave many lanes the same all over.
+        let mut varying = heapless::Vec::<(usize, Plane), VALUES>::new();
+        for (lane, slack) in Self::SLACK.iter().enumerate() {
+            let values @ [a, b, c, d] = face.values(lane);
+            (run[0][lane], run[1][lane]) = (a << 16, 0);
+            if (a ^ b) | (a ^ c) | (a ^ d) != 0 {
+                _ = varying.push((lane, strip.setup.fitted_plane(values, *slack)));
+            }
+        }
+        let (by_index, mut down) = (strip.setup.by_index(strip.setup.weights.origin()), [0; 2]);
+        for (lane, plane) in &mut varying {
+            _ = down.get_mut(*lane).map(|down| *down = plane.down);
+            (run[1][*lane], *plane) = (plane.across, by_index(plane));
+        }
+        if self.minifies() {
+            self.combining.source.minify([run[1][0], run[1][1]], down);
+        }
         strip.each_visible(|pixels, Run { span: [start, end], row }| {
-            if !core::mem::replace(&mut has_planes, true) {
-                for (lane, plane) in planes.iter_mut().enumerate() {
-                    let [a, b, c, _] = face.values(lane);
-                    *plane = by_index(&weights.plane([a, b, c]));
-                    run[1][lane] = plane.across;
-                }
-                if self.minifies() {
-                    self.minify(&run[1], &planes.map(|plane| plane.at(stride, 1).wrapping_sub(plane.start)));
-                }
-            }
-            for (lane, plane) in run[0].iter_mut().zip(&planes) {
-                *lane = plane.at(start.into(), row);
-            }
-            self.paint_run(pixels.get_mut(start.into()..end.into()).unwrap_or_default(), &run);
+            varying.iter().for_each(|(lane, plane)| run[0][*lane] = plane.at(start.into(), row));
+            self.paint_run(pixels.get_mut(start.into()..end.into()).unwrap_or_default(), run);
         });
     }
 }
@@ -189,6 +191,7 @@ impl<F: PixelFormat> Painter<F::Word, VALUES> for Illuminating<'_, F> {
     const IS_SELDOM: bool = true;
     const LANES: u32 = 0;
     const IS_INLINED: bool = true;
+    const SLACK: [u32; VALUES] = [0, 0, 384, 384, 384, 0, 0, 0, 128, 128, 128];
 
     #[inline(always)]
     fn minifies(&self) -> bool {
@@ -217,7 +220,6 @@ impl<F: PixelFormat> Painter<F::Word, VALUES> for Illuminating<'_, F> {
 pub struct PerPixel<const BLENDED: bool>;
 
 impl<F: PixelFormat, const BLENDED: bool> Effect<F, VALUES> for PerPixel<BLENDED> {
-    const TAKES_QUADS: bool = false;
     const IS_SELDOM: bool = true;
     const STRAIGHTNESS: Straightness = TEXELS;
     const UNIFORM_WORDS: usize = size_of::<Surroundings>() / 4;
@@ -247,14 +249,15 @@ impl<F: PixelFormat, const BLENDED: bool> Effect<F, VALUES> for PerPixel<BLENDED
         let Some(surroundings) = batch.uniforms::<Surroundings>() else { return };
         let (sampler, haze) = (Sampler::of(batch), surroundings.haze);
         let is_bare = !F::DEEP && sampler.is_none() && !haze.exists();
-        let painter = Illuminating::<F> { surroundings, combining: Combining::new(sampler, haze), is_bare };
+        let run = &mut [[0; VALUES]; 2];
+        let mut painter = Illuminating::<F> { surroundings, combining: Combining::new(sampler, haze), is_bare };
         batch.each(strip, |strip, face| {
             if BLENDED {
                 face.fill(strip, Blended::<F, _>::new(painter, batch.blend()));
             } else if face.has_perspective() {
                 face.fill_perspective(strip, painter);
             } else {
-                painter.fill_affine(strip, face);
+                painter.fill_affine(strip, face, run);
             }
         });
     }

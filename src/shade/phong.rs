@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::base::{Base, Glow, Glowing};
+use super::base::{Base, Glow, Glowing, Paint};
 use super::general::pair;
 use super::glints::glint;
 use super::lighting::FULL;
@@ -233,7 +233,9 @@ impl<F: PixelFormat, B: Base, const MATT: usize, const SHINING: usize, const N: 
             let is_curved =
                 strays(c, limit) || strays(face.values(MATT), limit) || strays(face.values(MATT + 1), limit);
             if is_matt && !is_curved {
-                face.fill::<_, _, MATT>(strip, Glowing::<F, B, _, 1>::new(paint, Table(shades)));
+                if !paint.fill_evenly::<F, _>(strip, face, Table(shades)) {
+                    face.fill::<_, _, MATT>(strip, Glowing::<F, B, _, 1>::new(paint, Table(shades)));
+                }
             } else if is_curved || face.has_perspective() || scale == 0 {
                 face.fill::<_, _, N>(strip, Glowing::<F, B, _, 4>::new(paint, Normalizing(glow)));
             } else {

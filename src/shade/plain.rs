@@ -220,9 +220,10 @@ pub const fn unpack_565([both, green, _]: [i32; 3]) -> u16 {
 
 /// Steps three channels: red and blue in one lane, unless the format is deep.
 #[derive(Clone, Copy)]
-pub struct Gradient<F>(pub PhantomData<F>);
+pub struct Gradient<F, const SELDOM: bool = false>(pub PhantomData<F>);
 
-impl<F: PixelFormat> Painter<F::Word, 3> for Gradient<F> {
+impl<F: PixelFormat, const SELDOM: bool> Painter<F::Word, 3> for Gradient<F, SELDOM> {
+    const IS_SELDOM: bool = SELDOM;
     const IS_BRIEF: bool = !F::DEEP;
     const LANES: u32 = if F::DEEP { 0b111 } else { 0b11 };
     const SLACK: [u32; 3] = [768; 3];
@@ -244,53 +245,56 @@ impl<F: PixelFormat> Painter<F::Word, 3> for Gradient<F> {
     }
 }
 
-/// What multiplies a face's vertex colours, in 16.16.
 #[inline(never)]
 fn light_face(surface: &Surface<'_>, corner: Corner, factors: &mut Rgb) {
-    let (diffuse, color) = (surface.light(corner).diffuse, surface.face_color(corner.triangle));
-    // A light is below 2^15, which leaves 8 bits for a colour.
-    *factors = channels(|c| ((diffuse[c] * color[c]) * 257) >> 8);
+    *factors = surface.face_factors(corner);
 }
 
-/// A finished colour at each vertex.
-pub struct Colors<const BLENDED: bool, const FOGGED: bool>;
+/// A finished colour at each vertex. `SELDOM` is for a material that needs it only under some lights.
+pub struct Colors<const BLENDED: bool, const FOGGED: bool, const SELDOM: bool = false>;
 
-impl<F: PixelFormat, const BLENDED: bool, const FOGGED: bool> Effect<F, 3> for Colors<BLENDED, FOGGED> {
+impl<const BLENDED: bool, const FOGGED: bool, const SELDOM: bool> Colors<BLENDED, FOGGED, SELDOM> {
+    #[inline(always)]
+    fn values(surface: &Surface<'_>, corner: Corner, lit: Rgb) -> [u16; 3] {
+        Packed::lanes(if FOGGED { surface.haze.over(lit, surface.distance(corner)) } else { lit })
+    }
+}
+
+impl<F: PixelFormat, const BLENDED: bool, const FOGGED: bool, const SELDOM: bool> Effect<F, 3>
+    for Colors<BLENDED, FOGGED, SELDOM>
+{
+    const IS_SELDOM: bool = SELDOM;
     /// In a larger face, a pair would drift past its margins.
     const STRAIGHTNESS: Straightness = Straightness { never: 512, ..SHADES };
 
     #[inline(always)]
     fn corner(surface: &Surface<'_>, corner: Corner) -> [u16; 3] {
-        let color = surface.light(corner).on(surface.color(corner));
-        Packed::lanes(if FOGGED { surface.haze.over(color, surface.position(corner)[2]) } else { color })
+        Self::values(surface, corner, surface.light(corner).on(surface.color(corner)))
     }
 
-    /// Where only the mesh's own colours vary across a face, it is lit once for all its corners.
+    /// Where only the mesh's own colours and the fog vary across a face, it is lit once for all its corners.
     #[inline(always)]
     fn corners(surface: &Surface<'_>, vertices: &Vertices, corners: &[Corner], words: &mut [u32]) {
-        if FOGGED
-            || !surface.has_one_light_a_face()
-            || !surface.has_vertex_colors()
-            || surface.look.highlight.strength != 0
-        {
+        let has_colors = surface.has_vertex_colors();
+        if !surface.has_one_light_a_face() || !(FOGGED || has_colors) || surface.look.highlight.strength != 0 {
             return write_corners(vertices, corners, words, |corner| <Self as Effect<F, 3>>::corner(surface, corner));
         }
-        let (colors, mut lit) = (surface.meshlet.data.colors, (u8::MAX, [0; 3]));
+        let (colors, mut lit) = (if has_colors { surface.meshlet.data.colors } else { &[] }, (u8::MAX, [0; 3]));
         write_corners(vertices, corners, words, |corner| {
             if lit.0 != corner.triangle {
                 lit.0 = corner.triangle;
                 light_face(surface, corner, &mut lit.1);
             }
-            let own = colors.get(usize::from(corner.vertex)).unwrap_or(&[0; 3]);
-            Packed::lanes(channels(|c| ((i32::from(own[c]) * lit.1[c] + (1 << 15)) >> 16).min(255)))
+            let own = colors.get(usize::from(corner.vertex)).unwrap_or(&[255; 3]);
+            Self::values(surface, corner, channels(|c| ((i32::from(own[c]) * lit.1[c] + (1 << 15)) >> 16).min(255)))
         });
     }
 
     #[inline(always)]
     fn draw(batch: &Batch<'_>, strip: &mut Strip<'_, F::Word>) {
         batch.each(strip, |strip, face| match BLENDED {
-            false => face.fill(strip, Gradient::<F>(PhantomData)),
-            true => face.fill(strip, Blended::<F, _>::new(Gradient::<F>(PhantomData), batch.blend())),
+            false => face.fill(strip, Gradient::<F, SELDOM>(PhantomData)),
+            true => face.fill(strip, Blended::<F, _>::new(Gradient::<F, SELDOM>(PhantomData), batch.blend())),
         });
     }
 }

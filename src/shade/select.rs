@@ -4,6 +4,7 @@
 //! that its materials can need. The function then picks an effect for each meshlet, from its attributes and the lights.
 
 use super::base::{Base, Colored, Plain};
+use super::even::{EvenlyLit, Gray, Tint};
 use super::fogged::{Fogged, Mist};
 use super::general::{FOGGED, GLOSSY, PerVertex, TINTED};
 use super::glints::Glints;
@@ -28,8 +29,9 @@ pub const fn for_look<F: PixelFormat>(look: &Look<'_>) -> Select<F> {
     let (blended, glossy) = (!matches!(look.blend, Blend::Opaque), look.highlight.strength != 0);
     let extras = look.fog.is_some() || look.vertex_colors;
     let keyed = matches!(look.texture, Some(Texture { key: Some(_), .. }));
-    let takes_tables = !(blended || keyed || look.fog.is_some() || F::DEEP);
     let is_phong = matches!(look.shading, Shading::Phong);
+    // Phong costs so much more without tables that it keeps them up to where any fog starts.
+    let takes_tables = !(blended || keyed || F::DEEP) && (is_phong || look.fog.is_none());
     match (look.shading, look.texture) {
         (Shading::Phong, None) if takes_tables && look.vertex_colors => phong::<F, Colored, 4, 6, 7>,
         (Shading::Phong, None) if takes_tables => phong::<F, Plain, 1, 3, 4>,
@@ -49,11 +51,13 @@ pub const fn for_look<F: PixelFormat>(look: &Look<'_>) -> Select<F> {
         (Shading::Phong, _) if blended || keyed => per_pixel::<F, true>,
         (Shading::Phong, _) => per_pixel::<F, false>,
         (_, Some(_)) if glossy => per_vertex::<F, Anything, true, GLOSSY>,
-        (_, Some(texture)) if look.fog.is_some() => match (texture.is_plain() && !blended, texture.texels) {
-            (true, Texels::Rgb565(_)) => fogged_texture::<F, Direct<'_>, Direct<'_>, false>,
-            (true, Texels::Paletted { .. }) => fogged_texture::<F, Indexed<'_>, Indexed<'_>, false>,
-            (false, _) if texture.is_tile() => fogged_texture::<F, Tile<'_>, Tile<'_>, true>,
-            (false, _) => fogged_texture::<F, Anything, Sampler<'_>, true>,
+        (_, Some(texture)) if look.fog.is_some() => match (blended || keyed, texture.texels) {
+            (false, Texels::Rgb565(_)) if texture.is_plain() => fogged_texture::<F, Direct<'_>, Direct<'_>, false>,
+            (false, _) if texture.is_plain() => fogged_texture::<F, Indexed<'_>, Indexed<'_>, false>,
+            (false, _) if texture.is_tile() => fogged_texture::<F, Tile<'_>, Tile<'_>, false>,
+            (false, _) => fogged_texture::<F, Sampler<'_>, Sampler<'_>, false>,
+            (true, _) if texture.is_tile() => fogged_texture::<F, Tile<'_>, Tile<'_>, true>,
+            (true, _) => fogged_texture::<F, Anything, Sampler<'_>, true>,
         },
         (_, Some(texture)) if texture.is_tile() => textured::<F, Tile<'_>, Tile<'_>, true>(look.shading),
         (_, Some(_)) => textured::<F, Sampler<'_>, Sampler<'_>, true>(look.shading),
@@ -98,7 +102,7 @@ fn flat<F: PixelFormat, const BLENDED: bool>(surface: &mut Surface<'_>) -> &'sta
     match surface.lighting.local {
         None if !BLENDED && !F::DEEP && FaceShades::suits(surface) => Program::of::<FaceShades, 0>(),
         None => Program::of::<Faces<true, BLENDED>, 0>(),
-        Some(_) => colors::<F, BLENDED>(surface),
+        Some(_) => Program::of::<Colors<BLENDED, false, true>, 3>(),
     }
 }
 
@@ -109,7 +113,7 @@ fn colors<F: PixelFormat, const BLENDED: bool>(_: &mut Surface<'_>) -> &'static 
 fn gouraud<F: PixelFormat>(surface: &mut Surface<'_>) -> &'static Program<F> {
     match surface.lighting.one_color && surface.meshlet.data.face_colors.is_empty() {
         true => Program::of::<Shades, 1>(),
-        false => colors::<F, false>(surface),
+        false => Program::of::<Colors<false, false, true>, 3>(),
     }
 }
 
@@ -133,7 +137,8 @@ fn phong<F: PixelFormat, B: Base, const MATT: usize, const SHINING: usize, const
     surface: &mut Surface<'_>,
 ) -> &'static Program<F> {
     let highlight = surface.look.highlight;
-    if !suits_tables::<B>(surface) || highlight.strength != 0 && highlight.shininess > Gloss::MOST_SHININESS {
+    let is_too_sharp = highlight.strength != 0 && highlight.shininess > Gloss::MOST_SHININESS;
+    if !suits_tables::<B>(surface) || is_too_sharp || surface.look.fog.is_some() && surface.reaches_fog() {
         return per_pixel::<F, false>(surface);
     }
     surface.gloss = Gloss::new(surface);
@@ -160,7 +165,7 @@ fn fogged<F: PixelFormat, const N: usize>(surface: &mut Surface<'_>) -> &'static
     }
 }
 
-/// Here and below, `Quick` reads the texture under grey light, and `K` otherwise.
+/// Here and below, `Quick` reads the texture under grey light or one light a face, and `K` otherwise.
 fn fogged_texture<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
     surface: &mut Surface<'_>,
 ) -> &'static Program<F> {
@@ -171,7 +176,7 @@ fn fogged_texture<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
     }
 }
 
-/// For a texture without holes or fog.
+/// For a texture without holes, and without fog unless the shading is Phong.
 #[inline(always)]
 const fn opaque<F: PixelFormat, K: Kind, Quick: Kind>(look: &Look<'_>) -> Select<F> {
     match look.shading {
@@ -201,8 +206,11 @@ fn lit_by_vertex<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
 fn lit_by_face<F: PixelFormat, K: Kind, Quick: Kind, const BLENDED: bool>(
     surface: &mut Surface<'_>,
 ) -> &'static Program<F> {
-    match surface.has_one_light_a_face() && !(F::DEEP && surface.is_lit()) && is_evenly_lit(surface) {
-        true => Program::of::<Textured<Quick, BLENDED>, 2>(),
-        false => Program::of::<PerVertex<K, BLENDED>, TINTED>(),
+    if !surface.has_one_light_a_face() || surface.has_vertex_colors() {
+        Program::of::<PerVertex<K, BLENDED>, TINTED>()
+    } else if !(F::DEEP && surface.is_lit()) && is_evenly_lit(surface) {
+        Program::of::<EvenlyLit<Quick, Gray, BLENDED>, 2>()
+    } else {
+        Program::of::<EvenlyLit<Quick, Tint, BLENDED>, 2>()
     }
 }

@@ -2,10 +2,10 @@
 
 use core::marker::PhantomData;
 
+use super::even::{Finish, Finishing};
 use super::general::pair;
 use super::palette::Indices;
-use super::textured::{EvenlyLit, Unlit};
-use crate::color::{Packed, PixelFormat};
+use crate::color::PixelFormat;
 use crate::frame::{Batch, RecordedFace};
 use crate::hardware::Field;
 use crate::raster::Strip;
@@ -15,6 +15,8 @@ use crate::texture::{Sampler, Texels};
 pub trait Source<'t>: Copy {
     /// Which of the two are in use once they are packed.
     const LANES: u32 = 0b01;
+    /// Whether its large faces cost the same under any light.
+    const LIGHTS_PALETTE: bool = false;
 
     /// `None` if the batch's texture is not of this kind.
     fn of(batch: &Batch<'t>) -> Option<Self>;
@@ -43,15 +45,42 @@ pub trait Source<'t>: Copy {
     /// With an [`address`](Self::address), the first lane is the texel's index.
     fn texel(&self, lanes: [i32; 2]) -> Option<u16>;
 
-    /// Draws a face under one light of 0 to 63.
+    /// Draws a face with perspective and without holes.
     #[inline(always)]
-    fn fill<F: PixelFormat>(self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, light: u32) {
-        match light {
-            Packed::FULL_LIGHT => face.fill(strip, Unlit::<F, Self>(self, PhantomData)),
-            light => face.fill(strip, EvenlyLit::<F, Self> { source: self, light, format: PhantomData }),
-        }
+    fn fill_large<F: PixelFormat>(self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, finish: impl Finish) {
+        face.fill_perspective(strip, Finishing::<F, _, _>(self, finish, PhantomData));
     }
 }
+
+/// The methods by which a painter whose first two lanes are a [`Source`]'s hands them on.
+macro_rules! texture_lanes {
+    ($n:literal, $source:tt) => {
+        const LANES: u32 = S::LANES | ((1 << $n) - 1) & !0b11;
+
+        #[inline(always)]
+        fn fields(&self) -> Option<[Field; 2]> {
+            self.$source.fields()
+        }
+
+        #[inline(always)]
+        fn pack(&self, mut values: [i32; $n]) -> [i32; $n] {
+            [values[0], values[1]] = self.$source.pack([values[0], values[1]]);
+            values
+        }
+
+        #[inline(always)]
+        fn minifies(&self) -> bool {
+            self.$source.minifies()
+        }
+
+        #[inline(always)]
+        fn minify(&mut self, across: &[i32; $n], down: &[i32; $n]) {
+            self.$source.minify([across[0], across[1]], [down[0], down[1]]);
+        }
+    };
+}
+
+pub(super) use texture_lanes;
 
 /// Finds a texel of a [tile](crate::Texture::is_tile) from one lane: v in the high half, u in the low.
 #[derive(Clone, Copy)]
@@ -109,6 +138,8 @@ pub struct Indexed<'t> {
 }
 
 impl<'t> Source<'t> for Indexed<'t> {
+    const LIGHTS_PALETTE: bool = true;
+
     #[inline(always)]
     fn of(batch: &Batch<'t>) -> Option<Self> {
         let texture = batch.texture?;
@@ -127,18 +158,13 @@ impl<'t> Source<'t> for Indexed<'t> {
     }
 
     #[inline(always)]
-    fn fill<F: PixelFormat>(self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, light: u32) {
-        fill_paletted::<F, _>(self, strip, face, light);
+    fn fill_large<F: PixelFormat>(self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, finish: impl Finish) {
+        { self }.fill_from_palette::<F>(strip, face, finish);
     }
 }
 
-impl Indices for Indexed<'_> {
+impl<'t> Indices<'t> for Indexed<'t> {
     const IS_BRIEF: bool = false;
-
-    #[inline(always)]
-    fn address(&self) -> Address {
-        self.address
-    }
 
     #[inline(always)]
     fn index(&self, texel: i32) -> u8 {
@@ -151,21 +177,6 @@ impl Indices for Indexed<'_> {
     }
 }
 
-/// A large face has more pixels than the palette has colours, so the palette is lit instead.
-#[inline(always)]
-fn fill_paletted<'t, F: PixelFormat, S: Source<'t> + Indices>(
-    source: S,
-    strip: &mut Strip<'_, F::Word>,
-    face: &RecordedFace<'_>,
-    light: u32,
-) {
-    if face.has_perspective() {
-        { source }.fill_large::<F>(strip, face, light);
-    } else {
-        face.fill_affine(strip, EvenlyLit::<F, S> { source, light, format: PhantomData });
-    }
-}
-
 /// A square paletted texture whose size is known, so that its shifts are constants and its index needs no check.
 #[derive(Clone, Copy)]
 pub struct Square<'t, const SIDE: usize> {
@@ -175,6 +186,8 @@ pub struct Square<'t, const SIDE: usize> {
 }
 
 impl<'t, const SIDE: usize> Source<'t> for Square<'t, SIDE> {
+    const LIGHTS_PALETTE: bool = true;
+
     #[inline(always)]
     fn of(batch: &Batch<'t>) -> Option<Self> {
         let Texels::Paletted { indices, palette } = batch.texture?.texels else { return None };
@@ -187,7 +200,7 @@ impl<'t, const SIDE: usize> Source<'t> for Square<'t, SIDE> {
 
     #[inline(always)]
     fn address(&self) -> Option<Address> {
-        Some(Indices::address(self))
+        Some(Address::new([SIDE as u32; 2], self.uv_fraction_bits))
     }
 
     #[inline(always)]
@@ -196,18 +209,13 @@ impl<'t, const SIDE: usize> Source<'t> for Square<'t, SIDE> {
     }
 
     #[inline(always)]
-    fn fill<F: PixelFormat>(self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, light: u32) {
-        fill_paletted::<F, _>(self, strip, face, light);
+    fn fill_large<F: PixelFormat>(self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, finish: impl Finish) {
+        { self }.fill_from_palette::<F>(strip, face, finish);
     }
 }
 
-impl<const SIDE: usize> Indices for Square<'_, SIDE> {
+impl<'t, const SIDE: usize> Indices<'t> for Square<'t, SIDE> {
     const IS_BRIEF: bool = true;
-
-    #[inline(always)]
-    fn address(&self) -> Address {
-        Address::new([SIDE as u32; 2], self.uv_fraction_bits)
-    }
 
     #[inline(always)]
     fn index(&self, texel: i32) -> u8 {
@@ -240,19 +248,45 @@ impl<'t> Source<'t> for Tile<'t> {
         self.1.has_mipmaps()
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn minify(&mut self, across: [i32; 2], down: [i32; 2]) {
-        let Self(address, sampler) = self;
-        let before = sampler.size;
-        Source::minify(sampler, across, down);
-        if sampler.size != before {
-            *address = Address::new(sampler.size, sampler.fraction_bits);
+        if self.1.minify(across, down) {
+            self.readdress();
         }
     }
 
     #[inline(always)]
     fn texel(&self, [index, _]: [i32; 2]) -> Option<u16> {
         self.1.numbered(index as usize)
+    }
+
+    #[inline(always)]
+    fn fill_large<F: PixelFormat>(self, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>, finish: impl Finish) {
+        match self.palette() {
+            [] => face.fill_perspective(strip, Finishing::<F, _, _>(self, finish, PhantomData)),
+            _ => { self }.fill_from_palette::<F>(strip, face, finish),
+        }
+    }
+}
+
+impl Tile<'_> {
+    #[inline(never)]
+    fn readdress(&mut self) {
+        self.0 = Address::new(self.1.size, self.1.fraction_bits);
+    }
+}
+
+impl<'t> Indices<'t> for Tile<'t> {
+    const IS_BRIEF: bool = false;
+
+    #[inline(always)]
+    fn index(&self, texel: i32) -> u8 {
+        self.1.indices[texel as usize]
+    }
+
+    #[inline(always)]
+    fn palette(&self) -> &[u16] {
+        self.1.palette
     }
 }
 
@@ -277,8 +311,7 @@ impl<'t> Source<'t> for Sampler<'t> {
 
     #[inline(always)]
     fn minify(&mut self, across: [i32; 2], down: [i32; 2]) {
-        let footprint = |axis: usize| across[axis].unsigned_abs().max(down[axis].unsigned_abs());
-        Sampler::minify(self, [footprint(0), footprint(1)]);
+        Sampler::minify(self, across, down);
     }
 
     #[inline(always)]

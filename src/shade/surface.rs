@@ -74,6 +74,7 @@ impl Surface<'_> {
     pub fn normal(&self, corner: Corner) -> [i32; 3] {
         let stored = self.stored_normal(corner);
         let normal = match &self.lighting.normal_matrix {
+            Some(rows) if self.placed.matrix.keeps_angles => channels(|row| dot(rows[row], stored) >> 9),
             Some(rows) => normalize(channels(|row| dot(rows[row], stored))).0,
             None => widened(stored),
         };
@@ -97,6 +98,12 @@ impl Surface<'_> {
             .positions
             .get(usize::from(corner.vertex))
             .map_or([0; 3], |position| self.placed.to_view(position))
+    }
+
+    /// Its z alone.
+    #[inline(always)]
+    pub fn distance(&self, corner: Corner) -> i32 {
+        self.meshlet.data.positions.get(usize::from(corner.vertex)).map_or(0, |position| self.placed.distance(position))
     }
 
     /// The position, if a light needs it.
@@ -139,7 +146,8 @@ impl Surface<'_> {
     #[inline(never)]
     fn light_in_full(&self, corner: Corner) -> Lit {
         let (position, arrive) = (self.position_for_lights(corner), self.lighting.arrive());
-        self.lighting.lamps.light(self.normal(corner), &self.look.highlight, |reach| Some(arrive?(reach, position)))
+        let normal = self.normal(corner);
+        self.lighting.lamps.light(normal, &self.look.highlight, |reach| Some(arrive?(reach, position, normal)))
     }
 
     /// The material's colour times the face's.
@@ -149,6 +157,14 @@ impl Surface<'_> {
             Some(color) => modulate(rgb(self.look.color), channels(|c| color[c].into())),
             None => rgb(self.look.color),
         }
+    }
+
+    /// A face's colour and light, as what multiplies each channel of a texel or a vertex, in 16.16.
+    #[inline(always)]
+    pub fn face_factors(&self, corner: Corner) -> Rgb {
+        let (diffuse, color) = (self.light(corner).diffuse, self.face_color(corner.triangle));
+        // A light is below 2^15, which leaves 8 bits for a colour.
+        channels(|c| ((diffuse[c] * color[c]) * 257) >> 8)
     }
 
     /// The colour before lighting and texture.

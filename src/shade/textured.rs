@@ -3,82 +3,18 @@
 use core::marker::PhantomData;
 
 use super::blended::Blended;
+use super::even::{Finishing, Gray};
 use super::plain::{Sun, any_level};
-use super::source::{Kind, Source};
+use super::source::{Kind, Source, texture_lanes};
 use super::surface::stored_uv;
 use super::{Effect, Surface, TEXELS, write_corners};
 use crate::color::{Packed, PixelFormat, Rgb, rgb};
-use crate::frame::Batch;
+use crate::frame::{Batch, RecordedFace};
 use crate::geometry::Vertices;
 use crate::geometry::corners::Corner;
 use crate::geometry::sieve::Straightness;
 use crate::hardware::Field;
 use crate::raster::{Painter, Strip, keep_apart};
-
-/// The methods by which a painter whose first two lanes are a [`Source`]'s hands them on.
-macro_rules! texture_lanes {
-    ($n:literal, $source:tt) => {
-        const IS_OFTEN_LARGE: bool = true;
-        const LANES: u32 = S::LANES | ((1 << $n) - 1) & !0b11;
-
-        #[inline(always)]
-        fn fields(&self) -> Option<[Field; 2]> {
-            self.$source.fields()
-        }
-
-        #[inline(always)]
-        fn pack(&self, mut values: [i32; $n]) -> [i32; $n] {
-            [values[0], values[1]] = self.$source.pack([values[0], values[1]]);
-            values
-        }
-
-        #[inline(always)]
-        fn minifies(&self) -> bool {
-            self.$source.minifies()
-        }
-
-        #[inline(always)]
-        fn minify(&mut self, across: &[i32; $n], down: &[i32; $n]) {
-            self.$source.minify([across[0], across[1]], [down[0], down[1]]);
-        }
-    };
-}
-
-pub(super) use texture_lanes;
-
-#[derive(Clone, Copy)]
-pub struct Unlit<F, S>(pub S, pub PhantomData<F>);
-
-impl<'t, F: PixelFormat, S: Source<'t>> Painter<F::Word, 2> for Unlit<F, S> {
-    texture_lanes!(2, 0);
-
-    #[inline(always)]
-    fn paint(&self, &lanes: &[i32; 2], pixel: &mut F::Word) -> bool {
-        self.0.texel(lanes).map(|texel| *pixel = F::encode_565(texel)).is_some()
-    }
-}
-
-/// `OFTEN_UNLIT` is for sprites and decals, which are not worth a second loop.
-#[derive(Clone, Copy)]
-pub struct EvenlyLit<F, S, const OFTEN_UNLIT: bool = false> {
-    pub source: S,
-    pub light: u32,
-    pub format: PhantomData<F>,
-}
-
-impl<'t, F: PixelFormat, S: Source<'t>, const OFTEN_UNLIT: bool> Painter<F::Word, 2> for EvenlyLit<F, S, OFTEN_UNLIT> {
-    texture_lanes!(2, source);
-
-    #[inline(always)]
-    fn paint(&self, &lanes: &[i32; 2], pixel: &mut F::Word) -> bool {
-        let Some(texel) = self.source.texel(lanes) else { return false };
-        *pixel = match OFTEN_UNLIT && self.light == Packed::FULL_LIGHT {
-            true => F::encode_565(texel),
-            false => F::encode_packed(Packed::lit_565(texel, self.light)),
-        };
-        true
-    }
-}
 
 #[derive(Clone, Copy)]
 struct SmoothlyLit<F, S>(S, PhantomData<F>);
@@ -145,36 +81,34 @@ pub fn light(surface: &Surface<'_>, corner: Corner) -> u16 {
     Dimmer::new(surface).light(if surface.is_lit() { any_level(surface, corner) } else { 0 })
 }
 
-/// A texture under one light for each face with two values, or for each vertex with three.
-pub struct Textured<K, const BLENDED: bool>(PhantomData<K>);
+/// Texture coordinates and a [`light`].
+#[inline(always)]
+pub fn lit_corner(surface: &Surface<'_>, corner: Corner) -> [u16; 3] {
+    let [u, v] = surface.uv(corner);
+    [u, v, light(surface, corner)]
+}
 
-impl<F: PixelFormat, K: Kind, const BLENDED: bool> Effect<F, 2> for Textured<K, BLENDED> {
-    const STRAIGHTNESS: Straightness = TEXELS;
-    const TEXTURE_LANES: usize = 2;
-    const SHADES_FACES: bool = true;
-
-    #[inline(always)]
-    fn corner(surface: &Surface<'_>, corner: Corner) -> [u16; 2] {
-        surface.uv(corner)
-    }
-
-    #[inline(always)]
-    fn face(surface: &Surface<'_>, triangle: u8) -> u32 {
-        u32::from(light(surface, Corner { vertex: 0, triangle })) >> 10
-    }
-
-    #[inline(always)]
-    fn draw(batch: &Batch<'_>, strip: &mut Strip<'_, F::Word>) {
-        let Some(source) = K::Source::of(batch) else { return };
-        batch.each(strip, |strip, face| match BLENDED {
-            false => source.fill::<F>(strip, face, face.shade()),
-            true => {
-                let painter = EvenlyLit::<F, _, true> { source, light: face.shade(), format: PhantomData };
-                face.fill(strip, Blended::<F, _>::new(painter, batch.blend()));
-            }
-        });
+/// Writes the `values` that each corner gets from its [`lit_corner`].
+#[inline(always)]
+pub fn write_lit_corners<const N: usize>(
+    surface: &Surface<'_>,
+    vertices: &Vertices,
+    corners: &[Corner],
+    words: &mut [u32],
+    values: impl Fn(Corner, [u16; 3]) -> [u16; N],
+) {
+    let (data, dimmer) = (&surface.meshlet.data, Dimmer::new(surface));
+    match Sun::on(surface, data.normals).filter(|_| !surface.flat && !surface.look.sphere_map) {
+        Some(sun) => write_corners(vertices, corners, words, |corner| {
+            let [u, v] = stored_uv(data.uvs, corner.vertex);
+            values(corner, [u, v, dimmer.light(sun.level(corner.vertex))])
+        }),
+        None => write_corners(vertices, corners, words, |corner| values(corner, lit_corner(surface, corner))),
     }
 }
+
+/// Texture coordinates and a light at each vertex.
+pub struct Textured<K, const BLENDED: bool>(PhantomData<K>);
 
 impl<F: PixelFormat, K: Kind, const BLENDED: bool> Effect<F, 3> for Textured<K, BLENDED> {
     const STRAIGHTNESS: Straightness = TEXELS;
@@ -182,20 +116,12 @@ impl<F: PixelFormat, K: Kind, const BLENDED: bool> Effect<F, 3> for Textured<K, 
 
     #[inline(always)]
     fn corner(surface: &Surface<'_>, corner: Corner) -> [u16; 3] {
-        let [u, v] = surface.uv(corner);
-        [u, v, light(surface, corner)]
+        lit_corner(surface, corner)
     }
 
     #[inline(always)]
     fn corners(surface: &Surface<'_>, vertices: &Vertices, corners: &[Corner], words: &mut [u32]) {
-        let (data, dimmer) = (&surface.meshlet.data, Dimmer::new(surface));
-        match Sun::on(surface, data.normals).filter(|_| !surface.flat && !surface.look.sphere_map) {
-            Some(sun) => write_corners(vertices, corners, words, |Corner { vertex, .. }| {
-                let [u, v] = stored_uv(data.uvs, vertex);
-                [u, v, dimmer.light(sun.level(vertex))]
-            }),
-            None => write_corners(vertices, corners, words, |corner| <Self as Effect<F, 3>>::corner(surface, corner)),
-        }
+        write_lit_corners(surface, vertices, corners, words, |_, values| values);
     }
 
     #[inline(always)]
@@ -206,13 +132,23 @@ impl<F: PixelFormat, K: Kind, const BLENDED: bool> Effect<F, 3> for Textured<K, 
             if BLENDED {
                 face.fill(strip, Blended::<F, _>::new(painter(), batch.blend()));
             } else if face.has_perspective() {
-                face.fill_perspective(strip, painter());
+                core::hint::cold_path();
+                fill_large::<F>(&{ source }, strip, &{ *face });
             } else if let Some(light) = even_light(face.values(2)) {
-                face.fill_affine(strip, EvenlyLit::<F, _> { source, light, format: PhantomData });
+                face.fill_affine(strip, Finishing::<F, _, _>(source, Gray(light), PhantomData));
             } else {
                 face.fill_affine(strip, painter());
             }
         });
+    }
+}
+
+/// It takes copies, so that small faces keep theirs in registers.
+#[inline(never)]
+fn fill_large<'t, F: PixelFormat>(&source: &impl Source<'t>, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>) {
+    match even_light(face.values(2)) {
+        Some(light) => source.fill_large::<F>(strip, face, Gray(light)),
+        None => face.fill_perspective(strip, SmoothlyLit::<F, _>(source, PhantomData)),
     }
 }
 

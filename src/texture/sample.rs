@@ -18,12 +18,14 @@ pub struct Sampler<'t> {
     pub size: [u32; 2],
     /// The mipmap and those after it. One of the two is empty, so one check finds both the kind and the texel.
     colors: &'t [u16],
-    indices: &'t [u8],
-    palette: &'t [u16],
+    pub indices: &'t [u8],
+    pub palette: &'t [u16],
     /// No texel is this if there is no key.
     key: u32,
     filter: Filter,
     texture: &'t Texture<'t>,
+    /// The range of a pixel's size for which this is the right mipmap.
+    served: [u32; 2],
 }
 
 impl<'t> Sampler<'t> {
@@ -51,6 +53,7 @@ impl<'t> Sampler<'t> {
             key: texture.key.map_or(u32::MAX, u32::from),
             filter: texture.filter,
             texture,
+            served: [0; 2],
         }
     }
 
@@ -58,19 +61,36 @@ impl<'t> Sampler<'t> {
         self.texture.levels > 1
     }
 
-    /// Takes the mipmap whose texels are nearest the size of a pixel, which spans `footprint` along each axis.
+    /// Takes the mipmap whose texels are nearest the size of a pixel, from the coordinates' change per pixel each way.
+    /// Says whether that may be another than before.
+    #[inline(always)]
+    pub fn minify(&mut self, across: [i32; 2], down: [i32; 2]) -> bool {
+        let along = |axis: usize, side: u16| {
+            let footprint = across[axis].unsigned_abs().max(down[axis].unsigned_abs());
+            (footprint >> (self.fraction_bits & 31)).min(1 << 19) * u32::from(side)
+        };
+        let texels = along(0, self.texture.width).max(along(1, self.texture.height));
+        let is_other = texels < self.served[0] || texels >= self.served[1];
+        if is_other {
+            self.take_level(texels);
+        }
+        is_other
+    }
+
+    /// For a pixel that spans some 16.16 `texels` of the whole image.
     #[inline(never)]
-    pub fn minify(&mut self, footprint: [u32; 2]) {
+    fn take_level(&mut self, texels: u32) {
         let (mut size, mut first) = (self.texture.level_size(0), 0);
-        let along = |axis: usize| (footprint[axis] >> self.fraction_bits).min(1 << 19) * size[axis];
-        let mut texels = along(0).max(along(1));
+        self.served = [0, u32::MAX];
         for level in 1..u32::from(self.texture.levels) {
             // The square root of two, in 16.16.
-            if texels < 92_682 {
+            let least = 92_682 << (level - 1);
+            self.served[usize::from(texels < least)] = least;
+            if texels < least {
                 break;
             }
             first += (size[0] * size[1]) as usize;
-            (size, texels) = (self.texture.level_size(level), texels / 2);
+            size = self.texture.level_size(level);
         }
         self.size = size;
         match self.texture.texels {

@@ -65,6 +65,25 @@ fn coloured_directional_point_and_spot_lights() {
 }
 
 #[test]
+fn a_lamp_lights_what_is_just_in_range_from_near_and_far() {
+    let lamps = [(0.03, 0.2), (0.2, 900.0), (0.9, 1.3), (3.0, 3.4), (3.0, 1.0), (400.0, 900.0)];
+    each(pairs(&[Gouraud, Phong], &lamps), |&(shading, (height, range)), name| {
+        let lamp = Lamp(Source::Point { position: DVec3::Z * (1.0 + height), range }, Rgb888::YELLOW, 1.0);
+        let lamps = vec![Lamp(Source::Ambient, Rgb888::WHITE, 0.2), lamp];
+        assert_like_reference(&Shot { lamps, ..Shot::of([ball(Look::new(shading, CLAY))]) }.world([]), name);
+    });
+}
+
+#[test]
+fn phong_has_no_seam_where_fog_starts() {
+    each(pairs(&[3.0, 3.9, 9.0], &[None, Some(0)]), |&(start, image), name| {
+        let (fog, specular) = (Some((Rgb888::BLUE, start, start + 1.5)), (0.4, 20));
+        let ring = ring(Look { image, fog, specular, ..Look::new(Phong, Rgb888::WHITE) }).turned(70.0, 0.0, 0.0);
+        assert_like_reference(&Shot::of([ring]).world([Image::patches(8, 8)]), name);
+    });
+}
+
+#[test]
 fn normals_stay_right_under_uneven_and_mirroring_scales() {
     let scales =
         [dvec3(1.6, 0.5, 1.0), dvec3(-1.0, 1.0, 1.0), dvec3(0.6, -1.2, 0.1), -DVec3::ONE, dvec3(1.2, 1.0, 0.004)];

@@ -3,7 +3,7 @@
 use embedded_graphics::pixelcolor::{Rgb565, Rgb888};
 use embedded_graphics::prelude::*;
 use glam::{DVec3, dvec3};
-use microraster::Shading::{Gouraud, Unlit};
+use microraster::Shading::{Flat, Gouraud, Unlit};
 use microraster::{Blend, Filter, Wrap};
 
 use crate::likeness::{SETUP, assert_like_reference, colors, each, pairs};
@@ -80,6 +80,20 @@ fn a_texture_is_lit_and_tinted_in_every_shading() {
         let look = Look { shading, color, specular: (specular, 10), ..TEXTURED };
         let ball = Object::new(Model::sphere(7), look).turned(20.0, 30.0, 0.0);
         assert_like_reference(&Shot::of([ball]).world([stored(Image::patches(16, 8), direct)]), name);
+    });
+}
+
+#[test]
+fn a_large_face_of_each_kind_of_texture_takes_a_coloured_light() {
+    let kinds =
+        [(16, None, Blend::Opaque), (8, Some(1), Blend::Opaque), (7, None, Blend::Opaque), (8, None, Blend::Add)];
+    each(pairs(&pairs(&kinds, &[true, false]), &[0.7, 6.0]), |&(((side, key, blend), direct), strength), name| {
+        let look = Look { shading: Flat, color: Rgb888::new(255, 160, 220), blend, ..TEXTURED };
+        let mut shot = Shot::of([Object { looks: vec![look], ..slope(Model::sheet(2)) }]);
+        shot.lamps = vec![Lamp(Source::Directional(dvec3(1.0, -3.0, -1.0)), Rgb888::new(255, 200, 60), strength)];
+        let mut image = stored(Image::patches(side, side), direct);
+        image.key = key;
+        assert_like_reference(&shot.world([image]), name);
     });
 }
 

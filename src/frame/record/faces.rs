@@ -60,7 +60,7 @@ pub fn record_projected<'a, F: PixelFormat>(piece: &mut Piece<'_, 'a, F>, materi
     let bounds = Bounds { left: samples.left, right: samples.right, ..seen.unwrap_or_default() };
     (sieve.window, sieve.may_bend, sieve.depth_of_infinity) =
         (window, program.values > 0, piece.placed.lens.depth_of_infinity);
-    let pairs = match piece.sorting.is_some() || !program.takes_quads {
+    let pairs = match piece.sorting.is_some() {
         true => 0,
         false => piece.meshlet.pairs[usize::from(surface.flat && look.uses_normals())].into(),
     };

@@ -95,10 +95,11 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
             && (0..self.program.values).all(|lane| {
                 let values = [0, 1, 2, 3].map(|corner| value(&shaded[corner * stride..], lane));
                 let [least, most] = range(values);
-                if lane < self.program.texture_lanes {
-                    skew(values) <= (most - least) as u32 >> 11
-                } else {
-                    most - least < 64
+                let allowed = (most - least) as u32 >> 11;
+                // A distance is off by the rounding of its corners.
+                match lane < self.program.texture_lanes {
+                    true => skew(values) <= allowed,
+                    false => skew(values) <= allowed + 2 || most - least < 64,
                 }
             })
     }
