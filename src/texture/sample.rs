@@ -23,9 +23,8 @@ pub struct Sampler<'t> {
     /// No texel is this if there is no key.
     key: u32,
     filter: Filter,
+    level: u8,
     texture: &'t Texture<'t>,
-    /// The range of a pixel's size for which this is the right mipmap.
-    served: [u32; 2],
 }
 
 impl<'t> Sampler<'t> {
@@ -53,7 +52,7 @@ impl<'t> Sampler<'t> {
             key: texture.key.map_or(u32::MAX, u32::from),
             filter: texture.filter,
             texture,
-            served: [0; 2],
+            level: 0,
         }
     }
 
@@ -70,27 +69,25 @@ impl<'t> Sampler<'t> {
             (footprint >> (self.fraction_bits & 31)).min(1 << 19) * u32::from(side)
         };
         let texels = along(0, self.texture.width).max(along(1, self.texture.height));
-        let is_other = texels < self.served[0] || texels >= self.served[1];
+        let is_other = self.level > 0 && !reaches(texels, self.level) || self.has_level(texels, self.level + 1);
         if is_other {
             self.take_level(texels);
         }
         is_other
     }
 
-    /// For a pixel that spans some 16.16 `texels` of the whole image.
+    #[inline(always)]
+    fn has_level(&self, texels: u32, level: u8) -> bool {
+        reaches(texels, level) && level < self.texture.levels
+    }
+
     #[inline(never)]
     fn take_level(&mut self, texels: u32) {
         let (mut size, mut first) = (self.texture.level_size(0), 0);
-        self.served = [0, u32::MAX];
-        for level in 1..u32::from(self.texture.levels) {
-            // The square root of two, in 16.16.
-            let least = 92_682 << (level - 1);
-            self.served[usize::from(texels < least)] = least;
-            if texels < least {
-                break;
-            }
-            first += (size[0] * size[1]) as usize;
-            size = self.texture.level_size(level);
+        self.level = 0;
+        while self.has_level(texels, self.level + 1) {
+            (first, self.level) = (first + (size[0] * size[1]) as usize, self.level + 1);
+            size = self.texture.level_size(self.level.into());
         }
         self.size = size;
         match self.texture.texels {
@@ -190,6 +187,13 @@ impl<'t> Sampler<'t> {
         let color = |corner: usize| texels[corner].unwrap_or(nearest);
         Some(Packed::bilinear_565([color(0), color(1), color(2), color(3)], x % 32, y % 32))
     }
+}
+
+/// Whether a pixel that spans some 16.16 `texels` of the whole image is large enough for a mipmap after the first.
+#[inline(always)]
+fn reaches(texels: u32, level: u8) -> bool {
+    // The square root of a half, in 16.16.
+    texels >> (level & 31) >= 46_341
 }
 
 #[inline(always)]

@@ -135,6 +135,7 @@ pub const FEATURES: [&[Feature]; FEATURE_PARTS] = [
         of!("floor, lit paletted texture", FLOOR, Material::flat(WHITE).texture(&textures::BRICKS)),
     ],
     &[
+        of!("floor, tinted paletted texture", FLOOR, Material::flat(CLAY).texture(&textures::BRICKS)),
         of!("floor, 96x48 texture", FLOOR, Material::unlit(WHITE).texture(&PLANET)),
         of!("floor, colour key", FLOOR, Material::unlit(WHITE).texture(&textures::TRELLIS)),
         of!("floor, mipmaps", FLOOR, Material::unlit(WHITE).texture(&textures::TILES_MIPMAPPED)),

@@ -135,6 +135,40 @@ fn every_key_means_the_same_on_the_board() {
     let faces = (1..72).filter(|at| at % 9 != 0).map(|at| format!("f {at} {} {} {}\n", at + 1, at + 10, at + 9));
     folder.write("ridge.obj", &points.chain(faces).collect::<String>());
 
+    assert_same_on_the_board(&folder);
+}
+
+/// Fog under grey light and a tint each have loops of their own, which no demo runs.
+#[test]
+fn mipmaps_in_fog_and_under_a_tint_are_the_same_on_the_board() {
+    for (setting, color) in [("fog = { start = 2, end = 20, color = '#8090ff' }", "#ffffff"), ("", "#ffc080")] {
+        let folder = Folder::new();
+        // Most of its mipmaps are one texel high.
+        let stripes = |x: u32, y: u32| [x * 4, x % 8 * 32, y * 255].map(|channel| channel as u8).into();
+        RgbImage::from_fn(64, 2, stripes).save(folder.0.path().join("image.png")).unwrap();
+        let corners = "v -9 0 9\nv 9 0 9\nv 9 0 -9\nv -9 0 -9\nvt 0 0\nvt 6 0\nvt 6 9\nvt 0 9\n";
+        folder.write("floor.obj", &format!("{corners}f 1/1 2/2 3/3 4/4\n"));
+        let scene = format!(
+            "size = [120, 90]
+camera = {{ fov_y = 50, near = 0.5, far = 40, eye = [0, 1, 7], target = [0, 0, 0] }}
+light = {{ direction = [1, -2, -2], ambient = 0.3, diffuse = 0.7 }}
+{setting}
+[[object]]
+model = 'floor.obj'
+shading = 'flat'
+texture = 'image.png'
+color = '{color}'
+mipmaps = true
+rotate = [0, 10, 20]
+spin = [0, 9, -5]
+"
+        );
+        folder.write("scene.toml", &scene);
+        assert_same_on_the_board(&folder);
+    }
+}
+
+fn assert_same_on_the_board(folder: &Folder) {
     folder.run("profile scene.toml --frames 0,3 --out board");
     for frame in [0, 3] {
         let host = folder.render(&format!("scene.toml --frame {frame}"));
