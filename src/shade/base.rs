@@ -63,7 +63,7 @@ pub trait Paint: Copy {
     /// The colour under an entry of the table of shades.
     fn shaded<F: PixelFormat>(&self, lanes: [i32; 3], shade: F::Word) -> F::Word;
 
-    /// Draws a large face under one entry, if the value after its own picks only one and that is quicker. Says whether.
+    /// Draws a face with perspective that has one shade all over, if there is a quicker way for that. Says whether it did.
     #[inline(always)]
     fn fill_evenly<F: PixelFormat, const STEPS: usize>(
         self,

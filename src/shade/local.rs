@@ -55,8 +55,6 @@ pub struct Local {
 
 pub static LOCAL: Local = Local { place, arrive };
 
-const DARK: ([i32; 3], i32) = ([0; 3], 0);
-
 fn place(place: &Place, placed: &Placed<'_>) -> Option<Reach> {
     let position = placed.lens.to_view(place.position).map(|coordinate| coordinate >> placed.unit_log2);
     let farthest = position.iter().fold(0, |bits, coordinate| bits | coordinate.unsigned_abs());
@@ -64,9 +62,9 @@ fn place(place: &Place, placed: &Placed<'_>) -> Option<Reach> {
     let range = Scaled::new(place.range.to_bits().max(1), 16 - placed.unit_log2 - down as i32);
     let fade = (place.cone[1] - place.cone[0]).max(1);
     let position = position.map(|coordinate| (coordinate >> down) as i32);
-    let [nearest, farthest] = placed.distances_from(position, down);
-    let coarse = range.bits().min(32 - farthest.leading_zeros() as i32).max(14) - 14;
-    (nearest < range.round().unsigned_abs()).then(|| Reach {
+    let [least, most] = placed.distances_from(position, down);
+    let coarse = range.bits().min(32 - most.leading_zeros() as i32).max(14) - 14;
+    (least < range.round().unsigned_abs()).then(|| Reach {
         position,
         down,
         coarse: coarse as u32,
@@ -79,8 +77,10 @@ fn place(place: &Place, placed: &Placed<'_>) -> Option<Reach> {
     })
 }
 
+/// An [`Arrive`].
 #[inline(always)]
 pub(super) fn arrive(reach: &Reach, position: [i32; 3], normal: [i32; 3]) -> ([i32; 3], i32) {
+    const DARK: ([i32; 3], i32) = ([0; 3], 0);
     let way = channels(|axis| reach.position[axis] - (position[axis] >> reach.down));
     let short = channels(|axis| way[axis] >> reach.coarse);
     let raised = |axis: usize| (short[axis] + (1 << 14)) as u32;
@@ -94,6 +94,7 @@ pub(super) fn arrive(reach: &Reach, position: [i32; 3], normal: [i32; 3]) -> ([i
         let (toward, distance) = normalize_short(short);
         (toward, (1 << 15) - ((distance * reach.short_inverse_range) >> 13) as i32)
     } else {
+        // So close to the lamp, too few of the 14 bits are in use.
         core::hint::cold_path();
         let (toward, distance) = normalize(channels(|axis| way[axis] >> 1));
         (toward, (1 << 15) - 2 * mul_high(distance as i32, reach.inverse_range))

@@ -191,7 +191,12 @@ impl<F: PixelFormat> Painter<F::Word, VALUES> for Illuminating<'_, F> {
     const IS_SELDOM: bool = true;
     const LANES: u32 = 0;
     const IS_INLINED: bool = true;
-    const SLACK: [u32; VALUES] = [0, 0, 384, 384, 384, 0, 0, 0, 128, 128, 128];
+    const SLACK: [u32; VALUES] = {
+        let mut slack = [0; VALUES];
+        (slack[COLOR], slack[COLOR + 1], slack[COLOR + 2]) = (384, 384, 384);
+        (slack[NORMAL], slack[NORMAL + 1], slack[NORMAL + 2]) = (128, 128, 128);
+        slack
+    };
 
     #[inline(always)]
     fn minifies(&self) -> bool {

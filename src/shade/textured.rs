@@ -1,4 +1,4 @@
-//! Textures under grey light, where one multiply lights a texel.
+//! Textures under grey light at each vertex, where one multiply lights a texel.
 
 use core::marker::PhantomData;
 

@@ -96,7 +96,7 @@ impl<F: PixelFormat> Writer<'_, '_, F> {
                 let values = [0, 1, 2, 3].map(|corner| value(&shaded[corner * stride..], lane));
                 let [least, most] = range(values);
                 let allowed = (most - least) as u32 >> 11;
-                // A distance is off by the rounding of its corners.
+                // Of the other values, a distance is straight but for rounding, and a shade may hardly vary.
                 match lane < self.program.texture_lanes {
                     true => skew(values) <= allowed,
                     false => skew(values) <= allowed + 2 || most - least < 64,
