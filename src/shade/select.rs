@@ -113,7 +113,7 @@ fn colors<F: PixelFormat, const BLENDED: bool>(_: &mut Surface<'_>) -> &'static 
 fn gouraud<F: PixelFormat>(surface: &mut Surface<'_>) -> &'static Program<F> {
     match surface.lighting.one_color && surface.meshlet.data.face_colors.is_empty() {
         true => Program::of::<Shades, 1>(),
-        false => Program::of::<Colors<false, false, true>, 3>(),
+        false => colors::<F, false>(surface),
     }
 }
 
