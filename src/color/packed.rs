@@ -56,7 +56,7 @@ impl Packed {
         Self::faded_565(texel, Self::fade(light, fog, share))
     }
 
-    /// What multiplies a spread texel and what is then added, for [`fogged_565`](Self::fogged_565) and a light of at most 1.
+    /// What multiplies a spread texel in fog and what is then added, for a light of at most 1.
     #[inline(always)]
     pub(crate) const fn fade(light: u32, fog: u32, share: u32) -> [u32; 2] {
         // What the fog takes of the half is put back, so that the weight rounds; the two add up to 32 at most.

@@ -5,7 +5,7 @@
 use core::array::from_fn;
 use core::marker::PhantomData;
 
-use super::even::Gray;
+use super::even::{Finish, Gray};
 use super::plain::{FIELDS_565, Table, level_of_step, pack_565, unpack_565, write_shades};
 use super::source::{Kind, Source};
 use super::textured::{Dimmer, is_evenly_lit};
@@ -122,11 +122,6 @@ fn write_lights<F: PixelFormat>(dimmer: &Dimmer, table: &mut [F::Word]) {
     }
 }
 
-#[inline(always)]
-fn lit<F: PixelFormat>(color: u16, light: F::Word) -> F::Word {
-    F::encode_packed(Packed::lit_565(color, light.into()))
-}
-
 /// The material's colour times those of the faces and vertices.
 #[derive(Clone, Copy)]
 pub struct Colored;
@@ -170,7 +165,7 @@ impl Paint for Colored {
 
     #[inline(always)]
     fn shaded<F: PixelFormat>(&self, lanes: [i32; 3], light: F::Word) -> F::Word {
-        lit::<F>(unpack_565(lanes), light)
+        Gray(light.into()).of::<F>(unpack_565(lanes))
     }
 }
 
@@ -230,7 +225,7 @@ impl<'t, S: Source<'t>> Paint for Texels<S> {
 
     #[inline(always)]
     fn shaded<F: PixelFormat>(&self, [u, v, _]: [i32; 3], light: F::Word) -> F::Word {
-        lit::<F>(self.0.texel([u, v]).unwrap_or(0), light)
+        Gray(light.into()).of::<F>(self.0.texel([u, v]).unwrap_or(0))
     }
 
     #[inline(always)]

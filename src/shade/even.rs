@@ -131,7 +131,7 @@ pub struct Finishing<F, S, L>(pub S, pub L, pub PhantomData<F>);
 impl<'t, F: PixelFormat, S: Source<'t>, L: Finish> Painter<F::Word, 2> for Finishing<F, S, L> {
     const IS_SELDOM: bool = L::IS_SELDOM;
     const IS_OFTEN_LARGE: bool = !L::IS_SELDOM;
-    texture_lanes!(2, 0);
+    texture_lanes!(2);
 
     #[inline(always)]
     fn paint(&self, &lanes: &[i32; 2], pixel: &mut F::Word) -> bool {

@@ -83,7 +83,7 @@ struct Fading<F, S>(S, Mist, PhantomData<F>);
 impl<'t, F: PixelFormat, S: Source<'t>> Painter<F::Word, 4> for Fading<F, S> {
     const IS_OFTEN_LARGE: bool = true;
     const SLACK: [u32; 4] = [0, 0, 768, 0];
-    texture_lanes!(4, 0);
+    texture_lanes!(4);
 
     #[inline(always)]
     fn paint(&self, &[u, v, light, distance]: &[i32; 4], pixel: &mut F::Word) -> bool {

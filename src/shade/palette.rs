@@ -42,7 +42,7 @@ impl<'t, S: Indices<'t>, W: Copy> Painter<W, 2> for LitPalette<'_, S, W> {
     const IS_BRIEF: bool = S::IS_BRIEF;
     const IS_OFTEN_LARGE: bool = true;
     const IS_INLINED: bool = Accumulator::EXIST;
-    texture_lanes!(2, 0);
+    texture_lanes!(2);
 
     #[inline(always)]
     fn paint(&self, &[texel, _]: &[i32; 2], pixel: &mut W) -> bool {

@@ -52,30 +52,30 @@ pub trait Source<'t>: Copy {
     }
 }
 
-/// The methods by which a painter whose first two lanes are a [`Source`]'s hands them on.
+/// The methods by which a painter of `$n` lanes hands the first two on to its first field, a [`Source`].
 macro_rules! texture_lanes {
-    ($n:literal, $source:tt) => {
+    ($n:literal) => {
         const LANES: u32 = S::LANES | ((1 << $n) - 1) & !0b11;
 
         #[inline(always)]
         fn fields(&self) -> Option<[Field; 2]> {
-            self.$source.fields()
+            self.0.fields()
         }
 
         #[inline(always)]
         fn pack(&self, mut values: [i32; $n]) -> [i32; $n] {
-            [values[0], values[1]] = self.$source.pack([values[0], values[1]]);
+            [values[0], values[1]] = self.0.pack([values[0], values[1]]);
             values
         }
 
         #[inline(always)]
         fn minifies(&self) -> bool {
-            self.$source.minifies()
+            self.0.minifies()
         }
 
         #[inline(always)]
         fn minify(&mut self, across: &[i32; $n], down: &[i32; $n]) {
-            self.$source.minify([across[0], across[1]], [down[0], down[1]]);
+            self.0.minify([across[0], across[1]], [down[0], down[1]]);
         }
     };
 }

@@ -3,12 +3,12 @@
 use core::marker::PhantomData;
 
 use super::blended::Blended;
-use super::even::{Finishing, Gray};
+use super::even::{Finish, Finishing, Gray};
 use super::plain::{Sun, any_level};
 use super::source::{Kind, Source, texture_lanes};
 use super::surface::stored_uv;
 use super::{Effect, Surface, TEXELS, write_corners};
-use crate::color::{Packed, PixelFormat, Rgb, rgb};
+use crate::color::{PixelFormat, Rgb, rgb};
 use crate::frame::{Batch, RecordedFace};
 use crate::geometry::Vertices;
 use crate::geometry::corners::Corner;
@@ -21,14 +21,11 @@ struct SmoothlyLit<F, S>(S, PhantomData<F>);
 
 impl<'t, F: PixelFormat, S: Source<'t>> Painter<F::Word, 3> for SmoothlyLit<F, S> {
     const SLACK: [u32; 3] = [0, 0, 768];
-    texture_lanes!(3, 0);
+    texture_lanes!(3);
 
     #[inline(always)]
     fn paint(&self, &[u, v, light]: &[i32; 3], pixel: &mut F::Word) -> bool {
-        self.0
-            .texel([u, v])
-            .map(|texel| *pixel = F::encode_packed(Packed::lit_565(texel, light as u32 >> 26)))
-            .is_some()
+        self.0.texel([u, v]).map(|texel| *pixel = Gray(light as u32 >> 26).of::<F>(texel)).is_some()
     }
 }
 
@@ -143,7 +140,7 @@ impl<F: PixelFormat, K: Kind, const BLENDED: bool> Effect<F, 3> for Textured<K, 
     }
 }
 
-/// It takes copies, so that small faces keep theirs in registers.
+/// Draws a face with perspective. It is lent copies, so that small faces keep the originals in registers.
 #[inline(never)]
 fn fill_large<'t, F: PixelFormat>(&source: &impl Source<'t>, strip: &mut Strip<'_, F::Word>, face: &RecordedFace<'_>) {
     match even_light(face.values(2)) {

@@ -138,7 +138,7 @@ fn every_key_means_the_same_on_the_board() {
     assert_same_on_the_board(&folder);
 }
 
-/// Fog under grey light and a tint each have loops of their own, which no demo runs.
+/// No demo has mipmaps in fog or under a tint, and each has loops of its own.
 #[test]
 fn mipmaps_in_fog_and_under_a_tint_are_the_same_on_the_board() {
     for (setting, color) in [("fog = { start = 2, end = 20, color = '#8090ff' }", "#ffffff"), ("", "#ffc080")] {
